@@ -1,0 +1,1 @@
+"""Benchmarks and users' own data, built into split graph stores. Nothing here imports GOOD."""

@@ -1,0 +1,1 @@
+"""Graph structure as tensors: batching, sparse products, per-graph operations and featurisers."""

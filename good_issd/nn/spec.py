@@ -1,0 +1,37 @@
+"""What a network needs to know about its data and its own size."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from good_issd.settings import Settings
+
+EncoderKind = Literal["gin", "vgin", "gcn"]
+
+
+class TaskSpec(Settings):
+    """The inputs and outputs of a task.
+
+    Features are real numbers, unless `*_categories` gives the number of values of each integer column.
+    A regression's outputs are rescaled by `target_mean` and `target_std`, so that targets may have any unit.
+    """
+
+    node_features: int = Field(ge=1)
+    outputs: int = Field(ge=1)
+    edge_features: int = Field(default=0, ge=0)
+    node_categories: tuple[int, ...] | None = None
+    edge_categories: tuple[int, ...] | None = None
+    level: Literal["graph", "node"] = "graph"
+    target_mean: tuple[float, ...] | None = None
+    target_std: tuple[float, ...] | None = None
+
+
+class BackboneSettings(Settings):
+    """The predictor. `walk_steps` adds that many random-walk return probabilities to each node's features."""
+
+    encoder: EncoderKind = "gin"
+    layers: int = Field(default=3, ge=1, le=64)
+    width: int = Field(default=64, ge=1, le=8192)
+    readout: Literal["sum", "mean", "max"] = "mean"
+    dropout: float = Field(default=0.0, ge=0, lt=1)
+    walk_steps: int = Field(default=0, ge=0, le=32)
