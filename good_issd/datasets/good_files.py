@@ -45,5 +45,8 @@ def _read_split(raw: RawFiles, name: str, card: DataCard) -> GraphStore:
                     f"{name} in {raw.path} codes atoms or bonds as a recent PyG does, which GOOD's models cannot "
                     "read: delete it and build the data set with `good-issd data prepare`"
                 )
+    else:
+        for key in {"x", "edge_attr"} & set(store.columns):  # LBAPcore's indicators are stored as integers
+            store = store.with_column(key, store.columns[key].float(), like=key)
     y = store.columns["y"]
     return store if card.task == "multiclass" else store.with_column("y", y.reshape(len(store), -1).float())  # ZINC's is flat

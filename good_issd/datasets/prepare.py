@@ -16,6 +16,10 @@ from good_issd.files import atomic_path
 
 logger = logging.getLogger(__name__)
 
+OWN_DATA = "Own"
+"""The data set that `good-issd fit` registers. Its data root is the output folder, which holds `OWN_FILE`."""
+OWN_FILE = "data.pt"
+
 
 def prepared_path(root: Path, name: str, domain: str, shift: str) -> Path:
     # Apart from GOOD's own folders, because GOOD regenerates a data set whose folder exists but lacks its files.
@@ -23,12 +27,14 @@ def prepared_path(root: Path, name: str, domain: str, shift: str) -> Path:
 
 
 def is_ready(root: Path, name: str, domain: str, shift: str) -> bool:
-    downloaded = CATALOG[name].good_card is not None and good_files.present(root / name, domain, shift)
+    downloaded = find_source(name, domain, shift).good_card is not None and good_files.present(root / name, domain, shift)
     return downloaded or prepared_path(root, name, domain, shift).is_file()
 
 
 def load(root: Path, name: str, domain: str, shift: str) -> Benchmark:
     """The prepared data, else the files that GOOD downloaded, else data prepared now."""
+    if name == OWN_DATA:
+        return Benchmark.read(root / OWN_FILE)
     source = find_source(name, domain, shift)
     path = prepared_path(root, name, domain, shift)
     if not is_ready(root, name, domain, shift):

@@ -49,7 +49,6 @@ class GraphStore(InMemoryDataset):
             and type(dataset).get is InMemoryDataset.get
             and dataset.transform is None
             and dataset._indices is None
-            and dataset._data_list is None
         )
         return cls.from_collated(dataset._data, dataset.slices) if ordinary else None
 

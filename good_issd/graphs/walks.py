@@ -5,6 +5,9 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from good_issd.graphs.loaders import Batches
+from good_issd.graphs.store import GraphStore
+
 
 def return_probabilities(edge_index: Tensor, num_nodes: int, steps: int) -> Tensor:
     """The diagonals of P², …, P^(steps+1), where P = D⁻¹A. One step is left out: only a self-loop returns in one.
@@ -21,3 +24,11 @@ def return_probabilities(edge_index: Tensor, num_nodes: int, steps: int) -> Tens
         shorter, longer = (shorter, longer @ transition) if length % 2 else (longer, longer)
         columns.append(longer.multiply(shorter.T).sum(axis=1))
     return torch.tensor(np.stack(columns, axis=1), dtype=torch.float, device=edge_index.device)
+
+
+def with_walks(store: GraphStore, steps: int) -> GraphStore:
+    """Compute the encodings of a whole store once, as its node attribute `walks`."""
+    if not steps:
+        return store
+    parts = [return_probabilities(batch.edge_index, batch.num_nodes, steps) for batch in Batches(store, 512)]
+    return store.with_column("walks", torch.cat(parts), like="x")

@@ -36,6 +36,7 @@ class Method(nn.Module):
     settings_type: ClassVar[type[Settings]] = Settings
     positional: ClassVar[tuple[str, ...]] = ()
     """The settings that GOOD's `ood_param` and then `extra_param` carry, in order."""
+    scores_edges: ClassVar[bool] = False
 
     def __init__(self, task: TaskSpec, backbone: BackboneSettings | None = None, settings: Settings | None = None) -> None:
         super().__init__()
@@ -86,3 +87,8 @@ class Method(nn.Module):
 
 def adam(parameters: Iterable[nn.Parameter], lr: float, weight_decay: float) -> torch.optim.Optimizer:
     return torch.optim.Adam(parameters, lr=lr, weight_decay=weight_decay, fused=True)
+
+
+def kept_fraction(mask: Tensor) -> Tensor:
+    """The mean of a mask, for the log. Nothing is dropped from a batch without edges."""
+    return mask.detach().mean() if mask.numel() else mask.new_ones(())

@@ -9,7 +9,7 @@ from torch_geometric.data import Data
 
 from good_issd.graphs.view import Graphs
 from good_issd.methods import issd_losses
-from good_issd.methods.base import Losses, Method, TaskLoss
+from good_issd.methods.base import Losses, Method, TaskLoss, kept_fraction
 from good_issd.nn.selector import EdgeSelector, sample_mask
 from good_issd.nn.spec import BackboneSettings, EncoderKind, TaskSpec
 from good_issd.settings import Settings
@@ -41,6 +41,7 @@ class ISSD(Method):
     name = "iSSD"
     settings_type = ISSDSettings
     positional = ("edge_budget", "spurious_percent", "budget_weight", "diversity_weight", "selector_layers", "selector")
+    scores_edges = True
     settings: ISSDSettings
 
     def __init__(self, task: TaskSpec, backbone: BackboneSettings | None = None, settings: Settings | None = None) -> None:
@@ -59,7 +60,7 @@ class ISSD(Method):
         self.pretraining = epoch < self.settings.pretrain_epochs
 
     def prepare(self, data: Data) -> None:
-        if not self.pretraining:
+        if not self.pretraining and "condensed" not in data:
             data.condensed = self.selector.condense(self.view(data))
 
     def forward(self, data: Data) -> Tensor:
@@ -86,8 +87,7 @@ class ISSD(Method):
         task = task_loss(self.predictor(graphs, mask * mask.detach() if settings.objective == "released" else mask))
         budget, diversity = self._penalties(graphs, mask, logits.sigmoid())
         total = task + settings.budget_weight * budget + settings.diversity_weight * diversity
-        kept = mask.detach().mean() if graphs.num_edges else torch.ones_like(task)
-        return Losses(total, {"task": task, "budget": budget, "diversity": diversity, "kept": kept})
+        return Losses(total, {"task": task, "budget": budget, "diversity": diversity, "kept": kept_fraction(mask)})
 
     def _penalties(self, graphs: Graphs, mask: Tensor, probabilities: Tensor) -> tuple[Tensor, Tensor]:
         budget, percent = self.settings.edge_budget, self.settings.spurious_percent

@@ -31,7 +31,7 @@ class Encoder(nn.Module):
         self.node_inputs = NodeInputs(task, width, settings.walk_steps)
         self.edge_inputs = EdgeInputs(task)
         layer = GCNLayer if settings.encoder == "gcn" else GINLayer
-        first = layer(self.node_inputs.outputs, width, self.edge_inputs.outputs, raw_input=self.node_inputs.raw)
+        first = layer(self.node_inputs.outputs, width, self.edge_inputs.outputs, raw_input=not task.node_categories)
         rest = (layer(width, width, self.edge_inputs.outputs, raw_input=False) for _ in range(settings.layers - 1))
         self.layers = nn.ModuleList([first, *rest])
         updates = settings.layers - 1 if settings.encoder == "vgin" else 0

@@ -19,7 +19,7 @@ def _first_rows(categories: tuple[int, ...]) -> Tensor:
 class NodeInputs(nn.Module):
     """The atom encoder, h_v = Σ_c table[c, x_vc], for integer columns; real features pass as they are.
 
-    Real features are mapped to the full width when there are edge features to be added to them.
+    Real features are mapped linearly to the width if they exceed it, or if edge features are to be added to them.
     Shapes: x [N, node_features] → [N, self.outputs].
     """
 
@@ -36,9 +36,9 @@ class NodeInputs(nn.Module):
             self.register_buffer("first_rows", _first_rows(task.node_categories), persistent=False)
         else:
             real_features += task.node_features
-        self.raw = not (task.node_categories or task.edge_features)
-        self.linear = xavier_linear(real_features, width) if real_features and not self.raw else None
-        self.outputs = real_features if self.raw else width
+        mapped = task.node_categories or task.edge_features or real_features > width
+        self.linear = xavier_linear(real_features, width) if real_features and mapped else None
+        self.outputs = width if mapped else real_features
 
     def forward(self, graphs: Graphs, dtype: torch.dtype) -> Tensor:
         walks = [graphs.walks.to(dtype)] if self.walk_steps and graphs.walks is not None else []

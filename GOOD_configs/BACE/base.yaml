@@ -1,0 +1,3 @@
+includes: [../base.yaml]
+dataset: {dataset_name: BACE}
+model: {model_name: vGIN}

@@ -1,0 +1,3 @@
+includes: [../../selector.yaml]
+dataset: {domain: assay, shift_type: covariate}
+ood: {ood_alg: iSSD}

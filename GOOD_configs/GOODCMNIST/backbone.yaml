@@ -1,0 +1,2 @@
+includes: [base.yaml, ../backbone.yaml]
+model: {model_name: MaskedvGIN, global_pool: mean}

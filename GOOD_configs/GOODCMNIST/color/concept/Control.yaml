@@ -1,0 +1,3 @@
+includes: [../../backbone.yaml]
+dataset: {domain: color, shift_type: concept}
+ood: {ood_alg: Control}

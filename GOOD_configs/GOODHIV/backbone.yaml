@@ -1,0 +1,1 @@
+includes: [base.yaml, ../backbone.yaml]

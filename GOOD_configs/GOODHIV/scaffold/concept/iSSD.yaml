@@ -1,0 +1,3 @@
+includes: [../../selector.yaml]
+dataset: {domain: scaffold, shift_type: concept}
+ood: {ood_alg: iSSD}

@@ -1,0 +1,3 @@
+includes: [../../backbone.yaml]
+dataset: {domain: basis, shift_type: concept}
+ood: {ood_alg: iSSD}

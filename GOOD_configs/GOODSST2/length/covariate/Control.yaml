@@ -1,0 +1,3 @@
+includes: [../../backbone.yaml]
+dataset: {domain: length, shift_type: covariate}
+ood: {ood_alg: Control}

@@ -1,0 +1,2 @@
+includes: [base.yaml, ../backbone.yaml]
+model: {global_pool: mean}

@@ -1,0 +1,3 @@
+includes: [../../backbone.yaml]
+dataset: {domain: scaffold, shift_type: covariate}
+ood: {ood_alg: Control}

@@ -1,0 +1,2 @@
+includes: [base.yaml, ../backbone.yaml]
+settings: {patience: 10}

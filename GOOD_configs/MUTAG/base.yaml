@@ -1,0 +1,2 @@
+includes: [../base.yaml]
+dataset: {dataset_name: MUTAG}

@@ -1,0 +1,3 @@
+includes: [../../backbone.yaml]
+dataset: {domain: bias40x2, shift_type: concept}
+ood: {ood_alg: Control}

@@ -1,0 +1,4 @@
+includes: [../base.yaml]
+dataset: {dataset_name: TwitchExplicit}
+model: {model_name: GCN}
+train: {max_epoch: 100}

@@ -1,0 +1,3 @@
+includes: [../../backbone.yaml]
+dataset: {domain: language, shift_type: covariate}
+ood: {ood_alg: Control}

@@ -1,0 +1,2 @@
+needs: [backbone.yaml]
+ood: {ood_alg: DropEdge}

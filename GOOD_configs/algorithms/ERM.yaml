@@ -1,0 +1,1 @@
+ood: {ood_alg: ERM, ood_param: -1.0}

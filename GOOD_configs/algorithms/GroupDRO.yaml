@@ -1,0 +1,1 @@
+ood: {ood_alg: GroupDRO, ood_param: 0.01}  # step size
