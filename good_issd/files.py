@@ -1,7 +1,8 @@
-"""Atomic writing, and the format version that every stored file carries."""
+"""Writing files safely, and the format version that every stored file carries."""
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,6 +30,12 @@ def write_text(path: Path, text: str) -> None:
 
 def write_json(path: Path, content: Any) -> None:
     write_text(path, json.dumps(content, indent=1) + "\n")
+
+
+def spreadsheet_text(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula. Signed numbers stay as they are."""
+    is_formula = re.match(r"\s*[=+@-]", cell) and not re.fullmatch(r"\s*[+-][\d.,]*([eE][+-]?\d+)?\s*", cell)
+    return f"'{cell}" if is_formula else cell
 
 
 def check_format(content: Any, path: Path, supported: int) -> None:

@@ -63,7 +63,9 @@ class Benchmark:
             outputs=max(int(y.max()) + 1, len(self.card.class_names)) if self.card.task == "multiclass" else y.shape[1],
             node_categories=featuriser and featuriser.node_categories,
             edge_categories=featuriser and featuriser.edge_categories,
+            kind=self.card.task,
             level=self.card.level,
+            training_edges=columns["edge_index"].shape[1] if self.card.level == "node" else 0,
             **scale,
         )
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from rdkit.Chem.Scaffolds.MurckoScaffold import MurckoScaffoldSmiles
+from rdkit import Chem
 from tqdm import tqdm
 
 from good_issd.errors import InputError
-from good_issd.graphs.molecules import FEATURISERS, parse_smiles
+from good_issd.graphs.molecules import FEATURISERS, Molecule, parse_smiles
 from good_issd.graphs.store import GraphStore
 
 
@@ -27,4 +27,13 @@ def molecule_store(smiles: Sequence[str], labels: NDArray[np.generic], featurise
 def scaffolds_of(smiles: Sequence[str], chirality: bool) -> list[str]:
     """Bemis-Murcko scaffolds as SMILES."""
     texts = tqdm(smiles, desc="Finding scaffolds", disable=None, leave=False)
-    return [MurckoScaffoldSmiles(mol=parse_smiles(text, check_valence=False), includeChirality=chirality) for text in texts]
+    return [_scaffold(parse_smiles(text, check_valence=False), chirality) for text in texts]
+
+
+def _scaffold(molecule: Molecule, chirality: bool) -> str:
+    # The steps of RDKit's MurckoScaffoldSmiles, less its valence check.
+    scaffold = Chem.MurckoDecompose(molecule)
+    scaffold.ClearComputedProps()
+    scaffold.UpdatePropertyCache(strict=False)
+    Chem.GetSymmSSSR(scaffold)
+    return Chem.MolToSmiles(scaffold, isomericSmiles=chirality)

@@ -64,10 +64,10 @@ def train_on_large(sizes: Sequence[int]) -> Split:
     return {"train": order[2 * tenth :].tolist(), "val": small[:tenth].tolist(), "test": small[tenth:].tolist()}
 
 
-def train_on_small(sizes: Sequence[int]) -> Split:
-    """The smallest 50% train, the next 25% validate and the rest test. Ties are shuffled: files sort by class."""
+def train_on_small(sizes: Sequence[int], share: float) -> Split:
+    """The smallest `share` train, and the rest is halved by size for validation and test. Ties are shuffled."""
     shuffled = np.random.RandomState(DATA_SEED).permutation(len(sizes))
-    return _cut(shuffled[np.argsort(np.asarray(sizes)[shuffled], kind="stable")].tolist(), 0.5, 0.75)
+    return _cut(shuffled[np.argsort(np.asarray(sizes)[shuffled], kind="stable")].tolist(), share, (1 + share) / 2)
 
 
 def size_bands(sizes: Sequence[int], train_up_to: int, val_up_to: int) -> Split:

@@ -35,7 +35,7 @@ class TuGraphs:
         raw.verify(self.name, records, self.graphs, self.sha256)
         classes, y = np.unique(labels.astype(int), return_inverse=True)
         store = store.with_column("y", torch.tensor(y, dtype=torch.float).unsqueeze(1))
-        split = size_bands(sizes, *self.bands) if self.bands else train_on_small(sizes)
+        split = size_bands(sizes, *self.bands) if self.bands else train_on_small(sizes, 0.5)
         card = DataCard(task="binary", metric="Accuracy", source=f"TUDataset {self.name}", class_names=map(str, classes))
         yield "covariate", Benchmark(split_store(store, split, sizes), card)
 

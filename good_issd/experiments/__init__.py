@@ -1,0 +1,1 @@
+"""Sweeps, the leaderboard, and training on a user's own data."""

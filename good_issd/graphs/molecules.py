@@ -16,12 +16,16 @@ _HYBRIDISATION = ("UNSPECIFIED", "S", "SP", "SP2", "SP3", "SP3D", "SP3D2")
 _BOND_TYPES = ("SINGLE", "DOUBLE", "TRIPLE", "AROMATIC")
 _STEREO = ("STEREONONE", "STEREOZ", "STEREOE", "STEREOCIS", "STEREOTRANS")
 _DRUGOOD_ELEMENTS = ("B", "C", "N", "O", "F", "Si", "P", "S", "Cl", "As", "Se", "Br", "Te", "I", "At")
+_WITHOUT_NAME = Chem.SmilesParserParams()
+_WITHOUT_NAME.parseName = False  # or "CC O" would be ethane, named O
 
 
 def parse_smiles(smiles: str, check_valence: bool = True) -> Molecule | None:
     """The molecule, or None if RDKit cannot read it or it has no atoms."""
+    if not smiles.isascii():  # RDKit would stop at the first such character, and keep what came before
+        return None
     with rdBase.BlockLogs():
-        molecule = Chem.MolFromSmiles(smiles)
+        molecule = Chem.MolFromSmiles(smiles.strip(), _WITHOUT_NAME)
         if molecule is None and not check_valence and (molecule := Chem.MolFromSmiles(smiles, sanitize=False)):
             molecule.UpdatePropertyCache(strict=False)
             if Chem.SanitizeMol(molecule, Chem.SANITIZE_ALL ^ Chem.SANITIZE_PROPERTIES, catchErrors=True):

@@ -6,9 +6,12 @@ import warnings
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
+
+from good_issd.graphs.segments import segment_sizes
 
 
 class _Compressed(NamedTuple):
@@ -20,8 +23,11 @@ class _Compressed(NamedTuple):
 
     @classmethod
     def of(cls, keys: Tensor, partners: Tensor, size: int) -> _Compressed:
-        sorted_keys, order = keys.int().sort(stable=True)
-        pointer = torch.searchsorted(sorted_keys, torch.arange(size + 1, dtype=torch.int, device=keys.device))
+        if keys.is_cpu and size < 2**16:  # NumPy sorts 16-bit keys by radix, four times faster
+            order = torch.from_numpy(keys.numpy().astype(np.uint16).argsort(kind="stable"))
+        else:
+            order = keys.argsort(stable=True)
+        pointer = segment_sizes(keys + 1, size + 1).cumsum(0)
         return cls(order, partners.index_select(0, order), pointer)
 
     def times(self, dense: Tensor, values: Tensor | None) -> Tensor:

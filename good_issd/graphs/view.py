@@ -67,6 +67,12 @@ class Graphs:
         return Pattern(self.edge_index[1], self._count_to(self.num_edges), self.num_nodes, self.num_edges)
 
     @cached_property
+    def ends(self) -> Pattern:
+        """[E, 2N]: adds row 2u to row 2v + 1 for each edge u → v."""
+        rows = torch.cat([2 * self.edge_index[0], 2 * self.edge_index[1] + 1])
+        return Pattern(self._count_to(self.num_edges).repeat(2), rows, self.num_edges, 2 * self.num_nodes)
+
+    @cached_property
     def members(self) -> Pattern:
         """[graphs, N]: sums each graph's nodes."""
         return Pattern(self.graph_of_node, self._count_to(self.num_nodes), self.num_graphs, self.num_nodes)

@@ -97,6 +97,12 @@ class RunPlan:
             del settings["ood_param"], settings["extra_param"]
         return cls(run, method, method_settings, backbone, _canonical(settings))
 
+    @property
+    def named(self) -> dict[str, Any]:
+        """The values that a config holds under `settings`."""
+        walks = {"walk_steps": self.backbone.walk_steps} if self.backbone else {}
+        return self.method_settings.model_dump() | self.run.model_dump() | walks
+
     def folder(self, tree: Tree, good_version: str) -> Path:
         """Relative to the checkpoint or log root. Two runs get the same one only if they would compute the same."""
         dataset = tree["dataset"]

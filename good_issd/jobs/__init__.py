@@ -1,0 +1,1 @@
+"""Running commands, locally or on Slurm."""

@@ -10,7 +10,7 @@ from torch_geometric.data import Data
 from good_issd.graphs.view import Graphs
 from good_issd.methods import issd_losses
 from good_issd.methods.base import Losses, Method, TaskLoss, kept_fraction
-from good_issd.nn.selector import EdgeSelector, sample_mask
+from good_issd.nn.selector import EdgeSelector, sample_mask, sample_restored
 from good_issd.nn.spec import BackboneSettings, EncoderKind, TaskSpec
 from good_issd.settings import Settings
 
@@ -21,6 +21,7 @@ class ISSDSettings(Settings):
     """The paper's symbols: edge_budget η, spurious_percent K, budget_weight λ₁, diversity_weight λ₂, temperature τ."""
 
     objective: Literal["released", "printed"] = "released"
+    unselected: Literal["dropped", "randomised"] = "dropped"
     edge_budget: float = Field(default=0.85, gt=0, le=1)
     spurious_percent: float = Field(default=90, ge=1, le=100)
     budget_weight: float = Field(default=10, ge=0)
@@ -36,6 +37,9 @@ class ISSD(Method):
 
     During the first `pretrain_epochs` the predictor trains alone, on whole graphs. Predictions use the keep
     probabilities as a soft mask.
+
+    `unselected="randomised"` is our variant. The predictor trains under A + (1 − A) R, where R restores unselected
+    edges at random, and predicts on whole graphs, so that a shift cannot mislead it through the selector.
     """
 
     name = "iSSD"
@@ -65,15 +69,18 @@ class ISSD(Method):
 
     def forward(self, data: Data) -> Tensor:
         graphs = self.view(data)
-        mask = None if self.pretraining else self.selector(graphs, data.get("condensed")).sigmoid()
-        return self.predictor(graphs, mask)
+        if self.pretraining or self.settings.unselected == "randomised":
+            return self.predictor(graphs)
+        return self.predictor(graphs, self.selector(graphs, data.get("condensed")).sigmoid())
 
     def edge_scores(self, data: Data) -> Tensor:
         return self.selector(self.view(data), data.get("condensed")).sigmoid()
 
     def subgraphs(self, data: Data) -> dict[str, Tensor]:
-        logits = self.selector(self.view(data))
-        return {f"sample {n + 1}": sample_mask(logits, self.settings.temperature) for n in range(_SAMPLED_VIEWS)}
+        graphs = self.view(data)
+        logits = self.selector(graphs)
+        masks = (sample_mask(logits, self.settings.temperature) for _ in range(_SAMPLED_VIEWS))
+        return {f"sample {n}": self._seen_by_predictor(graphs, mask) for n, mask in enumerate(masks, start=1)}
 
     def losses(self, data: Data, task_loss: TaskLoss) -> Losses:
         graphs, settings = self.view(data), self.settings
@@ -83,11 +90,15 @@ class ISSD(Method):
             return Losses(task, {"task": task, "budget": zero, "diversity": zero, "kept": zero + 1})
         logits = self.selector(graphs, data.get("condensed"))
         mask = sample_mask(logits, settings.temperature)
-        # In the released form a dropped edge passes no task gradient to the selector.
-        task = task_loss(self.predictor(graphs, mask * mask.detach() if settings.objective == "released" else mask))
+        task = task_loss(self.predictor(graphs, self._seen_by_predictor(graphs, mask)))
         budget, diversity = self._penalties(graphs, mask, logits.sigmoid())
         total = task + settings.budget_weight * budget + settings.diversity_weight * diversity
         return Losses(total, {"task": task, "budget": budget, "diversity": diversity, "kept": kept_fraction(mask)})
+
+    def _seen_by_predictor(self, graphs: Graphs, mask: Tensor) -> Tensor:
+        if self.settings.objective == "released":
+            mask = mask * mask.detach()  # the same values, but a dropped edge passes no task gradient to the selector
+        return mask + (1 - mask) * sample_restored(graphs) if self.settings.unselected == "randomised" else mask
 
     def _penalties(self, graphs: Graphs, mask: Tensor, probabilities: Tensor) -> tuple[Tensor, Tensor]:
         budget, percent = self.settings.edge_budget, self.settings.spurious_percent

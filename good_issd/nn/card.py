@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from good_issd.nn.spec import TaskKind
 from good_issd.settings import Settings
 
 
@@ -11,7 +12,7 @@ class DataCard(Settings):
     Binary and regression labels are [graphs, tasks], NaN where missing; multi-class labels are [graphs] integers.
     """
 
-    task: Literal["binary", "multiclass", "regression"]
+    task: TaskKind
     metric: str
     level: Literal["graph", "node"] = "graph"
     featuriser: str | None = None

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from good_issd.graphs.segments import segment_sum
 from good_issd.graphs.view import Graphs
+from good_issd.nn.fused import GINSum, WeightedNorm
 
 
 class BatchNorm(nn.BatchNorm1d):
@@ -19,20 +20,16 @@ class BatchNorm(nn.BatchNorm1d):
         if self.training and multiplicity is not None:
             return self._weighted(input, multiplicity.to(input.dtype))
         use_batch = self.training and len(input) > 1
-        return F.batch_norm(
-            input, self.running_mean, self.running_var, self.weight, self.bias, use_batch, self.momentum, self.eps
-        )
+        held = use_batch and not self.track_running_stats
+        mean, variance = (None, None) if held else (self.running_mean, self.running_var)
+        return F.batch_norm(input, mean, variance, self.weight, self.bias, use_batch, self.momentum, self.eps)
 
     def _weighted(self, rows: Tensor, multiplicity: Tensor) -> Tensor:
         total = multiplicity.sum()
-        share = multiplicity / total
-        mean = share @ rows
-        centred = rows - mean
-        variance = share @ (centred * centred)
-        with torch.no_grad():
-            self.running_mean.lerp_(mean, self.momentum)
-            self.running_var.lerp_(variance * (total / (total - 1)), self.momentum)
-        return torch.addcmul(self.bias, centred, self.weight * (variance + self.eps).rsqrt())
+        normalised, mean, variance = WeightedNorm.apply(rows, self.weight, self.bias, multiplicity / total, self.eps)
+        self.running_mean.lerp_(mean, self.momentum)
+        self.running_var.lerp_(variance * (total / (total - 1)), self.momentum)
+        return normalised
 
 
 def xavier_linear(inputs: int, outputs: int) -> nn.Linear:
@@ -58,20 +55,21 @@ class NodeMLP(nn.Module):
         self.narrow, self.outer_norm = xavier_linear(2 * width, width), BatchNorm(width)
 
     def forward(self, rows: Tensor, multiplicity: Tensor | None = None) -> Tensor:
+        if not self.training:  # each normalisation is then an affine map, which folds into the product before it
+            return _folded(self.narrow, self.outer_norm, _folded(self.widen, self.inner_norm, rows).relu_())
         hidden = self.inner_norm(self.widen(rows), multiplicity).relu_()
         return self.outer_norm(self.narrow(hidden), multiplicity)
 
 
-def _sum_edge_messages(h: Tensor, graphs: Graphs, edges: Tensor, embedding: nn.Linear, weight: Tensor | None) -> Tensor:
-    """Σ_{u→v} weight_uv · ReLU(h_u + W e_uv)."""
-    messages = graphs.sources.times(h).addmm_(edges, embedding.weight.T).relu_()
-    return graphs.incoming.times(messages, weight)
+def _folded(linear: nn.Linear, norm: BatchNorm, rows: Tensor) -> Tensor:
+    scale = norm.weight * (norm.running_var + norm.eps).rsqrt()
+    return F.linear(rows, linear.weight * scale.unsqueeze(1), norm.bias - norm.running_mean * scale)
 
 
 class GINLayer(nn.Module):
     """h'_v = MLP((1 + ε) h_v + Σ_{u→v} m_uv · ReLU(h_u + W e_uv)), after Xu et al., https://arxiv.org/abs/1810.00826.
 
-    With `raw_input` the ReLU is left out, since it would erase negative input features.
+    With `raw_input` and no edge features the ReLU is left out, since it would erase negative input features.
     Shapes: h [N, inputs], edges e [E, edge_inputs], mask m [E] → [N, width].
     """
 
@@ -83,11 +81,9 @@ class GINLayer(nn.Module):
         self.mlp = NodeMLP(inputs, width)
 
     def forward(self, h: Tensor, graphs: Graphs, edges: Tensor, mask: Tensor | None) -> Tensor:
-        if self.edge_embedding is None:
-            neighbours = graphs.adjacency.times(h if self.raw_input else h.relu(), mask)
-        else:
-            neighbours = _sum_edge_messages(h, graphs, edges, self.edge_embedding, mask)
-        return self.mlp(neighbours.addcmul_(h, 1 + self.epsilon), graphs.multiplicity)
+        weight = None if self.edge_embedding is None else self.edge_embedding.weight
+        sums = GINSum.apply(h, 1 + self.epsilon, mask, weight, edges, graphs, not self.raw_input)
+        return self.mlp(sums, graphs.multiplicity)
 
 
 class GCNLayer(nn.Module):
@@ -112,5 +108,6 @@ class GCNLayer(nn.Module):
         if self.edge_embedding is None:
             neighbours = graphs.adjacency.times(z, weight)
         else:
-            neighbours = _sum_edge_messages(z, graphs, edges, self.edge_embedding, weight)
+            messages = graphs.sources.times(z).addmm_(edges, self.edge_embedding.weight.T).relu_()
+            neighbours = graphs.incoming.times(messages, weight)
         return self.norm(neighbours.addcmul_(z, scale.square().unsqueeze(1)))

@@ -5,14 +5,14 @@ from torch import Tensor, nn
 
 from good_issd.graphs.view import Graphs
 from good_issd.nn.encoder import Encoder
+from good_issd.nn.fused import MaxReadout
 from good_issd.nn.spec import BackboneSettings, TaskSpec
 
 
 def read_out(h: Tensor, graphs: Graphs, kind: str) -> Tensor:
     """The sum, mean or maximum over each graph's nodes. Shapes: h [N, width] → [graphs, width]."""
     if kind == "max":
-        index = graphs.graph_of_node.unsqueeze(1).expand_as(h)
-        return h.new_zeros(graphs.num_graphs, h.shape[1]).scatter_reduce(0, index, h, "amax", include_self=False)
+        return MaxReadout.apply(h, graphs)
     total = graphs.members.times(h)
     return total if kind == "sum" else total / graphs.members.by_row.pointer.diff().clamp(min=1).unsqueeze(1)
 

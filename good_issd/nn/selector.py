@@ -9,6 +9,9 @@ from good_issd.graphs.view import Graphs
 from good_issd.nn.encoder import Encoder
 from good_issd.nn.spec import BackboneSettings, TaskSpec
 
+_PRIME = 2**31 - 1
+_MAX_RESTORE_RATE = 1.15
+
 
 class EdgeSelector(nn.Module):
     """Equation 4: h = GNN(G) and w_uv = MLP(h_u + h_v), so both directions of an edge get the same logit.
@@ -45,3 +48,15 @@ def sample_mask(logits: Tensor, temperature: float) -> Tensor:
     """
     soft = ((logits + torch.rand_like(logits).logit(eps=1e-7)) / temperature).sigmoid()
     return (soft > 0.5).to(soft.dtype) + (soft - soft.detach())
+
+
+def sample_restored(graphs: Graphs) -> Tensor:
+    """R_uv = R_vu ~ Bernoulli(min(ρ, 1)), with a rate ρ ~ U(0, 1.15) for each graph, so that 13% of graphs stay whole.
+
+    Shape: → R [E], boolean.
+    """
+    device = graphs.edge_index.device
+    rate = _MAX_RESTORE_RATE * torch.rand(graphs.num_graphs, device=device)
+    # A product of the end points' random numbers is the same in both directions, with no search for reverse edges.
+    draws = torch.randint(1, _PRIME, (graphs.num_nodes,), device=device).take(graphs.edge_index).prod(0) % _PRIME
+    return draws < rate.index_select(0, graphs.graph_of_edge) * _PRIME

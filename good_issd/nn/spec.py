@@ -6,6 +6,7 @@ from pydantic import Field
 
 from good_issd.settings import Settings
 
+TaskKind = Literal["binary", "multiclass", "regression"]
 EncoderKind = Literal["gin", "vgin", "gcn"]
 
 
@@ -14,6 +15,7 @@ class TaskSpec(Settings):
 
     Features are real numbers, unless `*_categories` gives the number of values of each integer column.
     A regression's outputs are rescaled by `target_mean` and `target_std`, so that targets may have any unit.
+    `training_edges` is the size of a node-level task's training graph.
     """
 
     node_features: int = Field(ge=1)
@@ -21,7 +23,9 @@ class TaskSpec(Settings):
     edge_features: int = Field(default=0, ge=0)
     node_categories: tuple[int, ...] | None = None
     edge_categories: tuple[int, ...] | None = None
+    kind: TaskKind = "multiclass"
     level: Literal["graph", "node"] = "graph"
+    training_edges: int = Field(default=0, ge=0)
     target_mean: tuple[float, ...] | None = None
     target_std: tuple[float, ...] | None = None
 

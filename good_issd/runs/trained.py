@@ -51,6 +51,12 @@ class TrainedModel:
     def __init__(self, method: Method, card: DataCard) -> None:
         self.method, self.card = method, card
 
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        """What each column of a prediction stands for: the classes of a multi-class task, or else the labels."""
+        names = self.card.class_names if self.card.task == "multiclass" else self.card.label_names
+        return names or tuple(map(str, range(self.method.task.outputs)))
+
     @torch.no_grad()
     def predict(self, graphs: Iterable[GraphLike] | GraphLike) -> Tensor:
         """Shape [graphs, outputs]: a probability per binary task or per class, or a regression's values.

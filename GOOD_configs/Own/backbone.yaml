@@ -1,0 +1,2 @@
+includes: [base.yaml]
+model: {model_name: MaskedvGIN}

@@ -1,0 +1,2 @@
+includes: [../../backbone.yaml]
+ood: {ood_alg: Control}
