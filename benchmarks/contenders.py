@@ -70,7 +70,9 @@ def plugin(config: Any, dataset: dict[str, Any]) -> Callable[[], Times]:
             pipeline = GOOD.register.pipelines[config.pipeline]("train", model, loader, algorithm, config)
             pipeline.batches = timed = TimedBatches(pipeline.batches)
             # The last thing that an epoch does. The run's closing evaluation is not part of it.
-            with patch.object(pipeline, "_stop_if_out_of_patience", lambda: pipeline.history.rows and times.append(timed.times())):
+            with patch.object(
+                pipeline, "_stop_if_out_of_patience", lambda: pipeline.history.rows and times.append(timed.times())
+            ):
                 pipeline.train()
         return times[0]
 

@@ -37,7 +37,9 @@ class Columns(nn.Module):
     def __init__(self, table: Tensor, categories: tuple[int, ...]) -> None:
         super().__init__()
         blocks = table.detach().split(list(categories))
-        self.tables = nn.ModuleList(nn.Embedding.from_pretrained(block.clone().contiguous(), freeze=False) for block in blocks)
+        self.tables = nn.ModuleList(
+            nn.Embedding.from_pretrained(block.clone().contiguous(), freeze=False) for block in blocks
+        )
 
     def forward(self, codes: Tensor) -> Tensor:
         return sum(table(codes[:, column]) for column, table in enumerate(self.tables))
@@ -135,7 +137,9 @@ class PlainISSD(nn.Module):
         else:
             outputs = self.predictor(data, mask)
             graphs = [data.batch[data.edge_index[0]] == n for n in range(data.num_graphs)]
-            budget = torch.stack([(mask[edges].mean() - settings.edge_budget) ** 2 for edges in graphs if edges.any()]).mean()
+            budget = torch.stack(
+                [(mask[edges].mean() - settings.edge_budget) ** 2 for edges in graphs if edges.any()]
+            ).mean()
             distances = [self.distances(logits[edges]) for edges in graphs]
             diversity = torch.stack([distance.mean() for distance in distances if len(distance)]).mean()
         return task_loss(outputs, data.y) + settings.budget_weight * budget + settings.diversity_weight * diversity
@@ -146,4 +150,8 @@ class PlainISSD(nn.Module):
 
 
 def task_loss(outputs: Tensor, labels: Tensor) -> Tensor:
-    return F.binary_cross_entropy_with_logits(outputs, labels) if labels.is_floating_point() else F.cross_entropy(outputs, labels)
+    return (
+        F.binary_cross_entropy_with_logits(outputs, labels)
+        if labels.is_floating_point()
+        else F.cross_entropy(outputs, labels)
+    )

@@ -46,5 +46,7 @@ def fit(
     activate()
     own, grid = import_module("good_issd.datasets.own"), import_module("good_issd.experiments.grid")
     flags = ["--set", *grid.assignments(settings)] if settings else []
-    import_module("good_issd.experiments.fit").fit(lambda: own.from_graphs(graphs, split, label_type), Path(out), algorithm, flags)
+    import_module("good_issd.experiments.fit").fit(
+        lambda: own.from_graphs(graphs, split, label_type), Path(out), algorithm, flags
+    )
     return load(out)

@@ -20,7 +20,8 @@ class Settings(BaseModel):
             super().__init__(**values)
         except ValidationError as error:
             problems = (
-                f"{fault['loc'][0]}: missing" if fault["type"] == "missing"
+                f"{fault['loc'][0]}: missing"
+                if fault["type"] == "missing"
                 else f"{fault['loc'][0]}={fault['input']}: {fault['msg']}"
                 for fault in error.errors()
             )

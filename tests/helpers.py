@@ -53,7 +53,9 @@ def ordinary_graphs(kind, count=8):
 
 
 def mixed_batch(kind):
-    return Batch.from_data_list([*ordinary_graphs(kind, 5) * 2, *(graph(kind, *shape) for shape in AWKWARD_EDGES.values())])
+    return Batch.from_data_list(
+        [*ordinary_graphs(kind, 5) * 2, *(graph(kind, *shape) for shape in AWKWARD_EDGES.values())]
+    )
 
 
 @st.composite
@@ -68,12 +70,16 @@ def small(method, kind, settings=None, **backbone):
     model = method(TASKS[kind], BackboneSettings(**{"width": 8, "layers": 2, **backbone}), settings).double()
     with torch.no_grad():
         for name, tensor in model.state_dict().items():
-            if "norm" in name and tensor.is_floating_point() or "epsilon" in name:
+            if ("norm" in name and tensor.is_floating_point()) or "epsilon" in name:
                 tensor.add_(torch.rand_like(tensor) * 0.3)
     return model
 
 
-def run_python(*arguments, cwd=None, **environment):
+def run_python(*arguments, **environment):
     return subprocess.run(
-        [sys.executable, *map(str, arguments)], cwd=cwd, env=os.environ | environment, capture_output=True, text=True
+        [sys.executable, *map(str, arguments)],
+        env=os.environ | environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
     )

@@ -12,7 +12,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     prepare = actions.add_parser("prepare", help="build one domain of a data set")
     prepare.add_argument("name", metavar="NAME")
     prepare.add_argument("--domain", required=True)
-    prepare.add_argument("--raw", type=Path, metavar="PATH", help="the publisher's file, folder or zip (default: download it)")
+    prepare.add_argument(
+        "--raw", type=Path, metavar="PATH", help="the publisher's file, folder or zip (default: download it)"
+    )
 
 
 def run(options: Namespace) -> None:

@@ -7,10 +7,14 @@ from pathlib import Path
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("run_dir", type=Path, metavar="DIR")
-    parser.add_argument("table", type=Path, nargs="?", metavar="TABLE", help="molecules to draw (default: the run's test split)")
+    parser.add_argument(
+        "table", type=Path, nargs="?", metavar="TABLE", help="molecules to draw (default: the run's test split)"
+    )
     parser.add_argument("-o", "--out", type=Path, required=True, metavar="report.html")
     parser.add_argument("--smiles-column", metavar="C")
-    parser.add_argument("--figures", type=Path, metavar="FOLDER", help="also write each figure as a file, and the table as JSON")
+    parser.add_argument(
+        "--figures", type=Path, metavar="FOLDER", help="also write each figure as a file, and the table as JSON"
+    )
     parser.add_argument("--figure-format", choices=("svg", "png"), default="svg")
 
 

@@ -10,7 +10,9 @@ from good_issd.host.locate import storage_dir
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="default: the storage folder")
     parser.add_argument("--format", choices=("md", "csv", "latex", "json"), default="md")
-    parser.add_argument("--select", choices=("ood", "id"), default="ood", help="the validation set that chose the epoch")
+    parser.add_argument(
+        "--select", choices=("ood", "id"), default="ood", help="the validation set that chose the epoch"
+    )
     parser.add_argument("--published", action="store_true", help="add the paper's and GOOD's figures, marked as quoted")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw per-seed scores by method (.svg, .png or .pdf)")
 

@@ -11,7 +11,9 @@ _VERBS = (doctor, data, sweep, leaderboard, curves, fit, predict, explain)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="good-issd", description="iSSD and LiSA for GOOD. Train one config with goodtg.")
+    parser = argparse.ArgumentParser(
+        prog="good-issd", description="iSSD and LiSA for GOOD. Train one config with goodtg."
+    )
     parser.add_argument("--version", action="version", version=good_issd.__version__)
     verbs = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in _VERBS:

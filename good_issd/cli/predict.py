@@ -21,4 +21,6 @@ def run(options: Namespace) -> None:
 
     model, table = good_issd.load(options.run_dir), MoleculeTable(options.table, options.smiles_column)
     count = predict_table(model, table, options.out, options.skip_invalid)
-    logging.getLogger(__name__).info("Wrote %s: %d molecules, from column '%s'", options.out, count, table.columns[table.smiles])
+    logging.getLogger(__name__).info(
+        "Wrote %s: %d molecules, from column '%s'", options.out, count, table.columns[table.smiles]
+    )

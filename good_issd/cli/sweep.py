@@ -24,10 +24,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--rounds", nargs="+", type=positive, required=True, metavar="N")
     parser.add_argument("--grid", metavar="FILE", help="a YAML file of names and lists of values")
     parser.add_argument("--trials", type=positive, metavar="N", help="search only N cells, dropping poor ones early")
-    parser.add_argument("--out", type=Path, default=Path("tuned_configs"), help="where winners go (default: %(default)s)")
-    parser.add_argument("--jobs", type=positive, metavar="N", help="jobs at once (default: one a GPU, or else one a core)")
+    parser.add_argument(
+        "--out", type=Path, default=Path("tuned_configs"), help="where winners go (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--jobs", type=positive, metavar="N", help="jobs at once (default: one a GPU, or else one a core)"
+    )
     parser.add_argument("--executor", choices=("local", "slurm"), default="local")
-    parser.add_argument("--slurm", nargs="+", default=[], metavar="NAME=VALUE", help="sbatch options, such as gres=gpu:1")
+    parser.add_argument(
+        "--slurm", nargs="+", default=[], metavar="NAME=VALUE", help="sbatch options, such as gres=gpu:1"
+    )
     parser.add_argument("--dry-run", action="store_true", help="list the jobs and run nothing")
     parser.set_defaults(goodtg_flags=[])
 
@@ -42,8 +48,12 @@ def run(options: Namespace) -> None:
     from good_issd.experiments.sweep import Sweep
 
     sweep = Sweep(options.rounds, options.goodtg_flags, _executor(options))
-    by_config = {config: grids.read_grid(options.grid, Path(config).stem) if options.grid else {} for config in options.configs}
-    searched = {config: grid for config, grid in by_config.items() if options.trials and options.trials < grids.size(grid)}
+    by_config = {
+        config: grids.read_grid(options.grid, Path(config).stem) if options.grid else {} for config in options.configs
+    }
+    searched = {
+        config: grid for config, grid in by_config.items() if options.trials and options.trials < grids.size(grid)
+    }
     cells = {config: grids.cells(grid) for config, grid in by_config.items() if config not in searched}
     jobs = [job for config in cells for cell in cells[config] for job in sweep.jobs(config, cell)]
     for config, grid in searched.items():  # a bad value should stop the sweep now, and not when it is drawn

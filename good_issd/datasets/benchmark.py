@@ -34,7 +34,9 @@ class Benchmark:
     @classmethod
     def read(cls, path: Path) -> Benchmark:
         content = read_tensors(path, FORMAT_VERSION)
-        return cls({name: GraphStore(**parts) for name, parts in content["splits"].items()}, DataCard(**content["card"]))
+        return cls(
+            {name: GraphStore(**parts) for name, parts in content["splits"].items()}, DataCard(**content["card"])
+        )
 
     def fingerprint(self) -> str:
         """A hash of every split's graphs and labels, in order, and of the training environments."""
@@ -88,6 +90,8 @@ class Benchmark:
             if self.card.task != "regression":
                 values, counts = y[~y.isnan()].long().unique(return_counts=True)
                 names = [self.card.class_names[value] if self.card.class_names else value for value in values.tolist()]
-                line += "   " + ", ".join(f"class {n}: {count:,}" for n, count in zip(names, counts.tolist(), strict=True))
+                line += "   " + ", ".join(
+                    f"class {n}: {count:,}" for n, count in zip(names, counts.tolist(), strict=True)
+                )
             lines.append(line)
         return "\n".join(lines)

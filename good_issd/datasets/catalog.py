@@ -37,7 +37,9 @@ class Source:
     any_domain: bool = False
 
 
-_MOTIF_CARD = DataCard(task="multiclass", metric="Accuracy", source="generated", class_names=("house", "cycle", "crane"))
+_MOTIF_CARD = DataCard(
+    task="multiclass", metric="Accuracy", source="generated", class_names=("house", "cycle", "crane")
+)
 
 
 def _build_motif(domain: str) -> Iterator[tuple[str, Benchmark]]:
@@ -52,14 +54,18 @@ def _ogb(molecules: ogb.OgbMolecules) -> Source:
 
 def _tu(graphs: tu.TuGraphs) -> Source:
     file = f"{graphs.name}.zip"
-    return Source(("size",), ("covariate",), graphs.build, Publisher(file, f"https://www.chrsmrrs.com/graphkerneldatasets/{file}"))
+    return Source(
+        ("size",), ("covariate",), graphs.build, Publisher(file, f"https://www.chrsmrrs.com/graphkerneldatasets/{file}")
+    )
 
 
 def _drugood(file: str) -> Publisher:
     return Publisher(file, "https://drugood.github.io", direct=False)
 
 
-def _goods(name: str, domains: tuple[str, ...], drive_id: str, shifts: tuple[str, ...] = GOOD_SHIFTS, **card: str) -> Source:
+def _goods(
+    name: str, domains: tuple[str, ...], drive_id: str, shifts: tuple[str, ...] = GOOD_SHIFTS, **card: str
+) -> Source:
     good_card = DataCard(**card)
     publisher = Publisher(f"{name}.zip", f"https://drive.google.com/uc?id={drive_id}")
     return Source(domains, shifts, partial(good_files.build, good_card, shifts), publisher, good_card)
@@ -81,19 +87,46 @@ CATALOG = {
     "BBBP": _ogb(ogb.BBBP),
     "BACE": _ogb(ogb.BACE),
     "EC50": Source(_DRUGOOD_DOMAINS, ("covariate",), drugood.build_ec50, _drugood("lbap_core_ec50_{domain}.json")),
-    "DrugOOD": Source(("core_ic50_assay",), ("covariate",), drugood.build, _drugood("lbap_{domain}.json"), any_domain=True),
+    "DrugOOD": Source(
+        ("core_ic50_assay",), ("covariate",), drugood.build, _drugood("lbap_{domain}.json"), any_domain=True
+    ),
     "SpuriousMotif": Source(_BIASES, ("concept",), spurious_motif.build, any_domain=True),
     "MUTAG": _tu(tu.MUTAG),
     "PROTEINS": _tu(tu.PROTEINS),
     "Mutagenicity": _tu(tu.MUTAGENICITY),
     "DD": _tu(tu.DD),
     "TwitchExplicit": Source(("language",), ("covariate",), twitch.build, _TWITCH_FILE),
-    "GOODCMNIST": _goods("GOODCMNIST", ("color", "background"), "1F2r2kVmA0X07AXyap9Y_rOM6LipDzwhq", task="multiclass", metric="Accuracy"),
+    "GOODCMNIST": _goods(
+        "GOODCMNIST", ("color", "background"), "1F2r2kVmA0X07AXyap9Y_rOM6LipDzwhq", task="multiclass", metric="Accuracy"
+    ),
     "GOODSST2": _goods("GOODSST2", ("length",), "1lGNMbQebKIbS-NnbPxmY4_uDGI7EWXBP", task="binary", metric="Accuracy"),
-    "GOODTwitter": _goods("GOODTwitter", ("length",), "1um-ruqg58ULRkMZLOekF5FmLv4ZhGDnS", task="multiclass", metric="Accuracy"),
-    "GOODZINC": _goods("GOODZINC", _MOLECULE_DOMAINS, "1CHR0I1JcNoBqrqFicAZVKU3213hbsEPZ", task="regression", metric="MAE", featuriser="good"),
-    "GOODPCBA": _goods("GOODPCBA", _MOLECULE_DOMAINS, "1WGieOjtgNXtGoO6o1EGhKrZj0zWU7AJl", task="binary", metric="Average Precision", featuriser="good"),
-    "LBAPcore": _goods("LBAPcore", _DRUGOOD_DOMAINS, "106u6ryPikpy_M-Ub8BFM2Lzd09i1FCln", ("covariate",), task="binary", metric="ROC-AUC"),
+    "GOODTwitter": _goods(
+        "GOODTwitter", ("length",), "1um-ruqg58ULRkMZLOekF5FmLv4ZhGDnS", task="multiclass", metric="Accuracy"
+    ),
+    "GOODZINC": _goods(
+        "GOODZINC",
+        _MOLECULE_DOMAINS,
+        "1CHR0I1JcNoBqrqFicAZVKU3213hbsEPZ",
+        task="regression",
+        metric="MAE",
+        featuriser="good",
+    ),
+    "GOODPCBA": _goods(
+        "GOODPCBA",
+        _MOLECULE_DOMAINS,
+        "1WGieOjtgNXtGoO6o1EGhKrZj0zWU7AJl",
+        task="binary",
+        metric="Average Precision",
+        featuriser="good",
+    ),
+    "LBAPcore": _goods(
+        "LBAPcore",
+        _DRUGOOD_DOMAINS,
+        "106u6ryPikpy_M-Ub8BFM2Lzd09i1FCln",
+        ("covariate",),
+        task="binary",
+        metric="ROC-AUC",
+    ),
 }
 
 

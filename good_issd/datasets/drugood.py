@@ -29,7 +29,10 @@ def build(subset: str, raw: RawFiles) -> Iterator[tuple[str, Benchmark]]:
         content = json.loads(text)
         paths = content.get("cfg", {}).get("path", {})
         records, split = _records(content["split"])
-        smiles, domains = [str(record["smiles"]) for record in records], [int(record["domain_id"]) for record in records]
+        smiles, domains = (
+            [str(record["smiles"]) for record in records],
+            [int(record["domain_id"]) for record in records],
+        )
         labels = np.array([[record["cls_label"]] for record in records], dtype=np.float32)
     except KeyError as error:
         raise InputError(f"{raw.path} is not a DrugOOD LBAP file: it has no field {error}") from error

@@ -49,4 +49,6 @@ def _read_split(raw: RawFiles, name: str, card: DataCard) -> GraphStore:
         for key in {"x", "edge_attr"} & set(store.columns):  # LBAPcore's indicators are stored as integers
             store = store.with_column(key, store.columns[key].float(), like=key)
     y = store.columns["y"]
-    return store if card.task == "multiclass" else store.with_column("y", y.reshape(len(store), -1).float())  # ZINC's is flat
+    return (
+        store if card.task == "multiclass" else store.with_column("y", y.reshape(len(store), -1).float())
+    )  # ZINC's is flat

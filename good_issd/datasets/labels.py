@@ -37,13 +37,21 @@ def could_be_labels(cells: Sequence[str]) -> bool:
     if len(set(texts)) < 2:
         return False
     if 2 * sum(bool(_NUMBER.fullmatch(text)) for text in texts) > len(texts):
-        return not (all(text.isdecimal() for text in texts) and len(texts) > 2 and all(int(a) < int(b) for a, b in pairwise(texts)))
+        return not (
+            all(text.isdecimal() for text in texts)
+            and len(texts) > 2
+            and all(int(a) < int(b) for a, b in pairwise(texts))
+        )
     return len(set(texts)) <= min(MAX_CLASSES, max(len(texts) // 2, 2))
 
 
 def read_column(name: str, cells: Sequence[str], rows: Sequence[int], as_classes: bool = False) -> Column:
     texts = [_fold(cell) for cell in cells]
-    words = [(row, text) for row, text in zip(rows, texts, strict=True) if text not in _MISSING and not _NUMBER.fullmatch(text)]
+    words = [
+        (row, text)
+        for row, text in zip(rows, texts, strict=True)
+        if text not in _MISSING and not _NUMBER.fullmatch(text)
+    ]
     present = [text for text in texts if text not in _MISSING]
     if not present:
         raise InputError(f"column '{name}' has no labels")
@@ -51,8 +59,12 @@ def read_column(name: str, cells: Sequence[str], rows: Sequence[int], as_classes
         return Column(_numbers(name, texts))
     if 2 * len(words) < len(present) and not as_classes:
         listed = ", ".join(f"row {row}: {text!r}" for row, text in words[:20])
-        raise InputError(f"column '{name}' mixes numbers with {len(words):,} other values ({listed}): mend or blank them")
-    spelling = {text: cell.strip() for text, cell in reversed(list(zip(texts, cells, strict=True))) if text not in _MISSING}
+        raise InputError(
+            f"column '{name}' mixes numbers with {len(words):,} other values ({listed}): mend or blank them"
+        )
+    spelling = {
+        text: cell.strip() for text, cell in reversed(list(zip(texts, cells, strict=True))) if text not in _MISSING
+    }
     order = sorted(spelling, key=lambda text: (len(spelling) == 2 and text in _POSITIVE, text))
     place = {text: float(index) for index, text in enumerate(order)}
     return Column(np.array([place.get(text, np.nan) for text in texts]), tuple(spelling[text] for text in order))
@@ -61,7 +73,9 @@ def read_column(name: str, cells: Sequence[str], rows: Sequence[int], as_classes
 def _numbers(name: str, texts: list[str]) -> NDArray[np.float64]:
     commas = [text for text in texts if "," in text]
     if commas and (any("." in text for text in texts) or all(map(_MAYBE_THOUSANDS.fullmatch, commas))):
-        raise InputError(f"in column '{name}', the comma in {commas[0]} may mark decimals or thousands: write numbers with a point only")
+        raise InputError(
+            f"in column '{name}', the comma in {commas[0]} may mark decimals or thousands: write numbers with a point only"
+        )
     return np.array([np.nan if text in _MISSING else float(text.replace(",", ".")) for text in texts])
 
 
@@ -75,7 +89,9 @@ def make_labels(columns: Mapping[str, Column], label_type: str | None, **card: A
     columns = {name: _as_classes(column, label_type) for name, column in columns.items()}
     counts = [len(column.classes) for column in columns.values()]
     if max(counts) > MAX_CLASSES:
-        raise InputError(f"the labels have {max(counts):,} classes, above the limit of {MAX_CLASSES}: is it the right column?")
+        raise InputError(
+            f"the labels have {max(counts):,} classes, above the limit of {MAX_CLASSES}: is it the right column?"
+        )
     if len(columns) > 1 and (max(counts) > 2 or min(counts) == 0 < max(counts)):
         raise InputError("several label columns must be all binary, or all numbers (say so with --label-type number)")
     task = "regression" if not max(counts) else "binary" if max(counts) <= 2 else "multiclass"

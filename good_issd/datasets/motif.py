@@ -35,7 +35,11 @@ def generate(domain: str, seed: int, total: int = 30_000) -> Iterator[tuple[str,
     """Yield each shift with its splits of `total` graphs. The shifts share one random stream, so they come together."""
     with tqdm(total=3 * total, desc=f"GOODMotif {domain}", disable=None, leave=False) as progress:
         sampler = MotifSampler(domain, seed, total, progress.update)
-        for shift, draw in (("no_shift", sampler.no_shift), ("covariate", sampler.covariate), ("concept", sampler.concept)):
+        for shift, draw in (
+            ("no_shift", sampler.no_shift),
+            ("covariate", sampler.covariate),
+            ("concept", sampler.concept),
+        ):
             yield shift, {name: GraphStore.from_graphs(graphs) for name, graphs in draw().items()}
 
 
@@ -91,7 +95,9 @@ class MotifSampler:
 
     def no_shift(self) -> Splits:
         graphs = [
-            self.graph(self._any_base(), self._usual_width(), motif) for motif in range(3) for _ in range(self.total // 3)
+            self.graph(self._any_base(), self._usual_width(), motif)
+            for motif in range(3)
+            for _ in range(self.total // 3)
         ]
         self.python.shuffle(graphs)
         train_end, val_end = int(len(graphs) * 0.6), int(len(graphs) * 0.8)

@@ -40,7 +40,12 @@ class OwnData:
 
 
 def from_table(
-    path: Path, smiles_column: str | None, label_columns: Sequence[str], split: str, skip_invalid: bool, label_type: str | None
+    path: Path,
+    smiles_column: str | None,
+    label_columns: Sequence[str],
+    split: str,
+    skip_invalid: bool,
+    label_type: str | None,
 ) -> OwnData:
     table = MoleculeTable(path, smiles_column)
     if not smiles_column:
@@ -55,11 +60,15 @@ def from_table(
     rows, graphs = _featurise(table, rows, skip_invalid)
     numbers = [row.number for row in rows]
     columns = {
-        (name := table.columns[place].strip()): read_column(name, [row.cells[place] for row in rows], numbers, label_type == "class")
+        (name := table.columns[place].strip()): read_column(
+            name, [row.cells[place] for row in rows], numbers, label_type == "class"
+        )
         for place in places
     }
     chosen = split if split_place is None else [row.cells[split_place] for row in rows]
-    return _assemble(GraphStore.from_graphs(graphs), columns, numbers, chosen, label_type, featuriser="good", source=path.name)
+    return _assemble(
+        GraphStore.from_graphs(graphs), columns, numbers, chosen, label_type, featuriser="good", source=path.name
+    )
 
 
 def from_tu(path: Path, split: str, label_type: str | None) -> OwnData:
@@ -73,12 +82,17 @@ def from_graphs(graphs: Sequence[Data], split: str | Sequence[str], label_type: 
     if not 0 < len(graphs) <= MAX_ROWS:
         raise InputError(f"training takes from 1 to {MAX_ROWS:,} graphs, not {len(graphs):,}")
     arrays = [_arrays(graph, place) for place, graph in enumerate(graphs)]
-    shapes = [{key: part.shape[1] for key, part in one.items() if key in ("x", "edge_attr", "y")} | {"": set(one)} for one in arrays]
+    shapes = [
+        {key: part.shape[1] for key, part in one.items() if key in ("x", "edge_attr", "y")} | {"": set(one)}
+        for one in arrays
+    ]
     if odd := next((place for place, shape in enumerate(shapes) if shape != shapes[0]), None):
         raise InputError(f"graph {odd} has other attributes, or other numbers of features or labels, than graph 0")
     y = np.concatenate([one.pop("y") for one in arrays])
     columns = {"y" if y.shape[1] == 1 else f"y{task}": Column(y[:, task]) for task in range(y.shape[1])}
-    return _assemble(GraphStore.from_graphs(arrays), columns, list(range(len(graphs))), split, label_type, source="PyG graphs")
+    return _assemble(
+        GraphStore.from_graphs(arrays), columns, list(range(len(graphs))), split, label_type, source="PyG graphs"
+    )
 
 
 def _arrays(graph: Data, place: int) -> dict[str, Any]:
@@ -104,12 +118,16 @@ def _find_labels(table: MoleculeTable, rows: list[TableRow], split_place: int | 
     places = [place for place in others if could_be_labels([row.cells[place] for row in rows])]
     if len(places) != 1:
         candidates = ", ".join(table.columns[place] for place in places or others) or "it has no other column"
-        raise InputError(f"{len(places)} columns of {table.path} could be labels: choose with --label-column ({candidates})")
+        raise InputError(
+            f"{len(places)} columns of {table.path} could be labels: choose with --label-column ({candidates})"
+        )
     logger.info("Taking the labels from column '%s'", table.columns[places[0]])
     return places[0]
 
 
-def _featurise(table: MoleculeTable, rows: list[TableRow], skip_invalid: bool) -> tuple[list[TableRow], list[dict[str, Any]]]:
+def _featurise(
+    table: MoleculeTable, rows: list[TableRow], skip_invalid: bool
+) -> tuple[list[TableRow], list[dict[str, Any]]]:
     kept, graphs, problems = [], [], []
     for row in tqdm(rows, desc="Reading molecules", disable=None, leave=False):
         molecule = table.molecule(row)
@@ -126,7 +144,12 @@ def _featurise(table: MoleculeTable, rows: list[TableRow], skip_invalid: bool) -
 
 
 def _assemble(
-    store: GraphStore, columns: dict[str, Column], rows: list[int], split: str | Sequence[str], label_type: str | None, **card: str
+    store: GraphStore,
+    columns: dict[str, Column],
+    rows: list[int],
+    split: str | Sequence[str],
+    label_type: str | None,
+    **card: str,
 ) -> OwnData:
     if (largest := int(store.sizes().max())) > MAX_NODES:
         raise InputError(f"a graph has {largest:,} nodes, above the limit of {MAX_NODES:,}")

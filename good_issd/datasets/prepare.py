@@ -27,7 +27,9 @@ def prepared_path(root: Path, name: str, domain: str, shift: str) -> Path:
 
 
 def is_ready(root: Path, name: str, domain: str, shift: str) -> bool:
-    downloaded = find_source(name, domain, shift).good_card is not None and good_files.present(root / name, domain, shift)
+    downloaded = find_source(name, domain, shift).good_card is not None and good_files.present(
+        root / name, domain, shift
+    )
     return downloaded or prepared_path(root, name, domain, shift).is_file()
 
 

@@ -71,7 +71,9 @@ class RawFiles:
         """Check what was parsed rather than the bytes, so that other line endings or packing make no difference."""
         lines = [str(record) for record in records]
         if len(lines) != count:
-            raise InputError(f"{self.path} has {len(lines):,} records but {name} has {count:,}: it is cut short or another file")
+            raise InputError(
+                f"{self.path} has {len(lines):,} records but {name} has {count:,}: it is cut short or another file"
+            )
         if sha256 and not hashlib.sha256("\n".join(lines).encode()).hexdigest().startswith(sha256):
             raise InputError(f"{self.path} fails the hash check: its records differ from the published {name}")
 

@@ -26,7 +26,9 @@ def parse_domain(domain: str) -> tuple[float, int]:
     """The bias and the number of motifs: bias90 is (0.9, 1) and bias40x2 is (0.4, 2)."""
     match = re.fullmatch(r"bias(\d+(?:\.\d+)?)(x2)?", domain)
     if not match or float(match[1]) > 100:
-        raise InputError(f"SpuriousMotif's domain is a bias in percent, as in bias90, or bias90x2 for two motifs, not '{domain}'")
+        raise InputError(
+            f"SpuriousMotif's domain is a bias in percent, as in bias90, or bias90x2 for two motifs, not '{domain}'"
+        )
     return float(match[1]) / 100, 2 if match[2] else 1
 
 

@@ -91,12 +91,18 @@ class MoleculeTable:
         """With no delimiter, white space separates the cells and the last of `width` takes the rest."""
         with self._open("rt", encoding="utf-8-sig", newline="") as stream:
             split = (line.strip().split(maxsplit=width - 1) for line in stream)
-            lines = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=strict) if delimiter else split
-            yield from (TableRow(number, cells) for number, cells in enumerate(lines, start=1) if "".join(cells).strip())
+            lines = (
+                csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=strict) if delimiter else split
+            )
+            yield from (
+                TableRow(number, cells) for number, cells in enumerate(lines, start=1) if "".join(cells).strip()
+            )
 
     def _text_columns(self, smiles_column: str | None) -> list[str]:
         is_smi = self.form in (".smi", ".smiles")
-        samples = {mark: list(islice(self._lines(mark, strict=False), _SAMPLE_ROWS)) for mark in ("\t" if is_smi else "\t;,")}
+        samples = {
+            mark: list(islice(self._lines(mark, strict=False), _SAMPLE_ROWS)) for mark in ("\t" if is_smi else "\t;,")
+        }
         if not samples["\t"]:
             raise InputError(f"{self.path} is empty")
         # Tabs and semicolons go first, since commas also occur in names and as decimal marks.
@@ -110,7 +116,9 @@ class MoleculeTable:
             return ["smiles", *(f"column{place}" for place in range(2, max(width, _usual_width(sample, cap=2)) + 1))]
         # A title above the header fills one cell, however many a spreadsheet pads it to.
         filled = min(_usual_width(sample), 2)
-        header = header or next((row for row in sample if sum(bool(cell.strip()) for cell in row.cells) >= filled), sample[0])
+        header = header or next(
+            (row for row in sample if sum(bool(cell.strip()) for cell in row.cells) >= filled), sample[0]
+        )
         self.header_line = header.number
         return header.cells
 
@@ -121,10 +129,14 @@ class MoleculeTable:
         if not sample:
             raise InputError(f"{self.path} has a header but no rows")
         named = [place for place, column in enumerate(self.columns) if column.strip().casefold() == "smiles"]
-        places = named or [place for place in range(len(self.columns)) if _mostly_molecules([row.cells[place] for row in sample])]
+        places = named or [
+            place for place in range(len(self.columns)) if _mostly_molecules([row.cells[place] for row in sample])
+        ]
         if len(places) != 1:
             candidates = ", ".join(self.columns[place] for place in places or range(len(self.columns)))
-            raise InputError(f"{len(places)} columns of {self.path} hold SMILES: name one with --smiles-column ({candidates})")
+            raise InputError(
+                f"{len(places)} columns of {self.path} hold SMILES: name one with --smiles-column ({candidates})"
+            )
         return places[0]
 
     def _sdf_columns(self) -> list[str]:

@@ -36,14 +36,18 @@ class TuGraphs:
         classes, y = np.unique(labels.astype(int), return_inverse=True)
         store = store.with_column("y", torch.tensor(y, dtype=torch.float).unsqueeze(1))
         split = size_bands(sizes, *self.bands) if self.bands else train_on_small(sizes, 0.5)
-        card = DataCard(task="binary", metric="Accuracy", source=f"TUDataset {self.name}", class_names=map(str, classes))
+        card = DataCard(
+            task="binary", metric="Accuracy", source=f"TUDataset {self.name}", class_names=map(str, classes)
+        )
         yield "covariate", Benchmark(split_store(store, split, sizes), card)
 
 
 def tu_name(raw: RawFiles) -> str:
     """The prefix of the one TU data set in a folder."""
     files = (PurePosixPath(member).name.removesuffix(".gz") for member in raw.names)
-    names = sorted({file.removesuffix("_A.txt") for file in files if file.endswith("_A.txt") and not file.startswith(".")})
+    names = sorted(
+        {file.removesuffix("_A.txt") for file in files if file.endswith("_A.txt") and not file.startswith(".")}
+    )
     if len(names) != 1:
         raise InputError(f"{raw.path} should hold one NAME_A.txt, as a TU data set does, and it holds {len(names)}")
     return names[0]
@@ -55,7 +59,9 @@ def read_tu(raw: RawFiles, name: str, with_attributes: bool) -> tuple[GraphStore
     def read(part: str, rows: int | None = None, dtype: type = np.int64) -> NDArray[Any]:
         values = raw.table(f"{name}_{part}.txt", header=None, dtype=dtype).to_numpy()
         if rows not in (None, len(values)) or not np.isfinite(values).all():
-            raise InputError(f"{name}_{part}.txt is cut short or has gaps: it has {len(values):,} rows, against {rows or 0:,}")
+            raise InputError(
+                f"{name}_{part}.txt is cut short or has gaps: it has {len(values):,} rows, against {rows or 0:,}"
+            )
         return values
 
     graph_of_node = read("graph_indicator")[:, 0] - 1
@@ -79,7 +85,9 @@ def read_tu(raw: RawFiles, name: str, with_attributes: bool) -> tuple[GraphStore
 
     graph_of_edge = graph_of_node[edges[:, 0]]
     order = np.argsort(graph_of_edge, kind="stable")
-    node_pointer, edge_pointer = (np.searchsorted(ids, np.arange(graphs + 1)) for ids in (graph_of_node, graph_of_edge[order]))
+    node_pointer, edge_pointer = (
+        np.searchsorted(ids, np.arange(graphs + 1)) for ids in (graph_of_node, graph_of_edge[order])
+    )
     edge_index = (edges - node_pointer[graph_of_edge, None])[order].T
     store = GraphStore(
         {"x": torch.tensor(x), "edge_index": torch.tensor(np.ascontiguousarray(edge_index))},

@@ -35,7 +35,9 @@ def _network(raw: RawFiles, language: str) -> GraphStore:
     split, users, friendships = NETWORKS[language]
     prefix = f"musae_{language}"
     # The French file lists two users twice.
-    target = raw.table(f"{prefix}_target.csv", columns=("new_id", "mature")).drop_duplicates("new_id").sort_values("new_id")
+    target = (
+        raw.table(f"{prefix}_target.csv", columns=("new_id", "mature")).drop_duplicates("new_id").sort_values("new_id")
+    )
     edges = raw.table(f"{prefix}_edges.csv", dtype=np.int64).to_numpy()
     raw.verify(f"{prefix}_target.csv", target["new_id"], users, None)
     raw.verify(f"{prefix}_edges.csv", edges[:, 0], friendships, None)

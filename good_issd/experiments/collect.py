@@ -46,13 +46,18 @@ def _read_stock_log(path: Path) -> Result | None:
         stream.seek(max(path.stat().st_size - _TAIL_BYTES, 0))
         tail = stream.read().decode(errors="replace")
     chart = re.search(r"^INFO: ChartInfo((?: \d+\.\d+){2}|(?: \d+\.\d+){5})\s*\Z", tail, re.MULTILINE)
-    metric, epochs = re.search(r"^Train (?!Loss)(.+?):", tail, re.MULTILINE), re.findall(r"INFO: Checkpoint (\d+)", tail)
+    metric, epochs = (
+        re.search(r"^Train (?!Loss)(.+?):", tail, re.MULTILINE),
+        re.findall(r"INFO: Checkpoint (\d+)", tail),
+    )
     if not (chart and metric and epochs):
         raise InputError(f"{path} does not end with GOOD's report: the run is unfinished or the log is damaged")
     *in_domain, test, val = map(float, chart[1].split())
     id_selected = None
     if in_domain:
-        id_selected = Scores(selected_epoch=epochs[max(len(epochs) - 2, 0)], id_test=in_domain[0], test=in_domain[1], val=None)
+        id_selected = Scores(
+            selected_epoch=epochs[max(len(epochs) - 2, 0)], id_test=in_domain[0], test=in_domain[1], val=None
+        )
     number = None if place["round"] == "None" else int(place["round"])
     return Result(
         **{key: place[key] for key in ("algorithm", "dataset", "domain", "shift")},

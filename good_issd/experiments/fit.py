@@ -32,7 +32,9 @@ def fit(read: Callable[[], OwnData], out: Path, algorithm: str, flags: Sequence[
     make_job([*arguments, *flags])
     data = read()
     card = data.benchmark.card
-    positive = f", predicting the probability of '{card.class_names[1]}'" if card.task == "binary" and card.class_names else ""
+    positive = (
+        f", predicting the probability of '{card.class_names[1]}'" if card.task == "binary" and card.class_names else ""
+    )
     logger.info("Task: %s, scored by %s%s\n%s", card.task, card.metric, positive, data.benchmark.describe())
     _save(data, out)
     run_goodtg([*arguments, f"--domain={data.split_kind}", *flags])
@@ -50,7 +52,10 @@ def _save(data: OwnData, out: Path) -> None:
     lines = []
     for name, store in data.benchmark.splits.items():
         smiles = store.columns.get("smiles", [""] * len(store))
-        lines += [(data.rows[n], name, spreadsheet_text(text)) for n, text in zip(store.columns["idx"].tolist(), smiles, strict=True)]
+        lines += [
+            (data.rows[n], name, spreadsheet_text(text))
+            for n, text in zip(store.columns["idx"].tolist(), smiles, strict=True)
+        ]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([("row", "split", "smiles"), *sorted(lines)])
     write_text(out / SPLIT_FILE, text.getvalue())

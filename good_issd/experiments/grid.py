@@ -36,7 +36,9 @@ def size(grid: Grid) -> int:
 
 def cells(grid: Grid) -> list[Cell]:
     if size(grid) > MAX_CELLS:
-        raise InputError(f"the grid has {size(grid):,} cells, above the limit of {MAX_CELLS:,}: search it with --trials")
+        raise InputError(
+            f"the grid has {size(grid):,} cells, above the limit of {MAX_CELLS:,}: search it with --trials"
+        )
     return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
 

@@ -118,7 +118,9 @@ def _name_variant(row: Row, same_algorithm: list[Row]) -> None:
         row.variant = row.settings["log"]
         return
     others = [other for other in same_algorithm if "log" not in other.settings]
-    differing = (name for name, value in row.settings.items() if any(other.settings.get(name) != value for other in others))
+    differing = (
+        name for name, value in row.settings.items() if any(other.settings.get(name) != value for other in others)
+    )
     row.variant = ", ".join(f"{name}={row.settings[name]}" for name in differing)
 
 
@@ -126,9 +128,17 @@ def _compare_with_control(row: Row, neighbours: list[Row]) -> None:
     """The control is the ERM row on the same data whose settings are nearest; among equals, the best on validation."""
 
     def mismatches(control: Row) -> list[str]:
-        return [name for name, value in control.settings.items() if name not in _ALGORITHM_KEYS and row.settings.get(name) != value]
+        return [
+            name
+            for name, value in control.settings.items()
+            if name not in _ALGORITHM_KEYS and row.settings.get(name) != value
+        ]
 
-    controls = [other for other in neighbours if other.algorithm in _BASELINES and other.data_fingerprint == row.data_fingerprint]
+    controls = [
+        other
+        for other in neighbours
+        if other.algorithm in _BASELINES and other.data_fingerprint == row.data_fingerprint
+    ]
     if row.algorithm in _BASELINES or not controls:
         return
     sign = 1 if lower_is_better(row.metric) else -1

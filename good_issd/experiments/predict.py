@@ -39,9 +39,16 @@ def predict_table(model: TrainedModel, table: MoleculeTable, out: Path, skip_inv
             predicted += len(outputs)
             cells = (_cells(model, output) for output in outputs)
             for row, molecule in zip(chunk, molecules, strict=True):
-                writer.writerow(map(spreadsheet_text, [*row.cells, *([""] * len(added) if isinstance(molecule, str) else next(cells))]))
+                writer.writerow(
+                    map(
+                        spreadsheet_text,
+                        [*row.cells, *([""] * len(added) if isinstance(molecule, str) else next(cells))],
+                    )
+                )
         if problems and not skip_invalid:
-            raise InputError(unreadable(table.path, problems) + "\nMend them, or leave their rows blank with --skip-invalid")
+            raise InputError(
+                unreadable(table.path, problems) + "\nMend them, or leave their rows blank with --skip-invalid"
+            )
     if problems:
         logger.warning(unreadable(table.path, problems))
     return predicted

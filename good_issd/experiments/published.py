@@ -40,7 +40,14 @@ def with_published(rows: list[Row]) -> list[Row]:
 def _differences(row: Row, source: str) -> list[str]:
     protocol: dict[str, Any]
     if source == _GOOD:
-        protocol = {"model_layer": 3, "dim_hidden": 300, "global_pool": "mean", "max_epoch": 200, "train_bs": 32, "seeds": 10}
+        protocol = {
+            "model_layer": 3,
+            "dim_hidden": 300,
+            "global_pool": "mean",
+            "max_epoch": 200,
+            "train_bs": 32,
+            "seeds": 10,
+        }
         protocol |= _GOOD_SPECIAL.get(row.dataset, {})
     else:
         protocol = {"model_layer": 4, "global_pool": "sum", "train_bs": 64, "seeds": 4}

@@ -42,13 +42,17 @@ class Sweep:
         return ["--config_path", str(resolve_config(config)), *self.flags, *chosen]
 
     def jobs(self, config: str, cell: Cell, rounds: Sequence[int] | None = None) -> list[Job]:
-        return [self._job((*self.arguments(config, cell), "--exp_round", str(number))) for number in rounds or self.rounds]
+        return [
+            self._job((*self.arguments(config, cell), "--exp_round", str(number))) for number in rounds or self.rounds
+        ]
 
     def run(self, jobs: Sequence[Job]) -> None:
         """Run those that are not finished, once each, and note the failures."""
         distinct = list({job.result: job for job in jobs}.values())
         waiting = [job for job in distinct if not job.finished and job not in self.failed]
-        logger.info("%d jobs: %d finished already, %d to run", len(distinct), len(distinct) - len(waiting), len(waiting))
+        logger.info(
+            "%d jobs: %d finished already, %d to run", len(distinct), len(distinct) - len(waiting), len(waiting)
+        )
         if waiting:
             self.execute(waiting)
         self.failed += [job for job in waiting if not job.finished]
@@ -60,7 +64,9 @@ class Sweep:
         pruner = optuna.pruners.SuccessiveHalvingPruner(min_resource=1, reduction_factor=2)
         study = optuna.create_study(direction="maximize", sampler=sampler, pruner=pruner)
         tried: list[Cell] = []
-        while (left := min(trials, grids.size(grid)) - len(tried)) > 0 and (wave := _propose(study, grid, tried, min(left, WAVE))):
+        while (left := min(trials, grids.size(grid)) - len(tried)) > 0 and (
+            wave := _propose(study, grid, tried, min(left, WAVE))
+        ):
             tried += wave.values()
             for done, number in enumerate(self.rounds, start=1):
                 self.run([job for cell in wave.values() for job in self.jobs(config, cell, [number])])
@@ -80,17 +86,23 @@ class Sweep:
         tree = standalone_config(self.arguments(config, cell))
         data, source = tree["dataset"], resolve_config(config)
         path = folder / data["dataset_name"] / data["domain"] / data["shift_type"] / source.name
-        if path.exists() and (path.samefile(source) or not path.read_bytes().startswith(b"# Chosen by good-issd sweep")):
+        if path.exists() and (
+            path.samefile(source) or not path.read_bytes().startswith(b"# Chosen by good-issd sweep")
+        ):
             raise InputError(f"the winner would replace {path}: choose another --out")
         rounds = ", ".join(map(str, self.rounds))
-        write_yaml(path, tree, f"Chosen by good-issd sweep: mean OOD validation score {score:.4f} over rounds {rounds}.")
+        write_yaml(
+            path, tree, f"Chosen by good-issd sweep: mean OOD validation score {score:.4f} over rounds {rounds}."
+        )
         return path
 
 
 def merit(jobs: Sequence[Job]) -> float | None:
     """The mean OOD validation score, negated if lower is better. None unless every job has one."""
     results = [Result.read(job.result) for job in jobs if job.finished]
-    scores = [-result.val if lower_is_better(result.metric) else result.val for result in results if result.val is not None]
+    scores = [
+        -result.val if lower_is_better(result.metric) else result.val for result in results if result.val is not None
+    ]
     return fmean(scores) if len(scores) == len(jobs) else None
 
 

@@ -53,8 +53,20 @@ def _cells(row: Row) -> list[str]:
 
 
 def _latex(lines: list[list[str]]) -> str:
-    header, *body = (" & ".join("".join(_LATEX.get(mark, mark) for mark in cell) for cell in line) + r" \\" for line in lines)
-    return "\n".join([rf"\begin{{tabular}}{{{'l' * len(lines[0])}}}", r"\hline", header, r"\hline", *body, r"\hline", r"\end{tabular}"])
+    header, *body = (
+        " & ".join("".join(_LATEX.get(mark, mark) for mark in cell) for cell in line) + r" \\" for line in lines
+    )
+    return "\n".join(
+        [
+            rf"\begin{{tabular}}{{{'l' * len(lines[0])}}}",
+            r"\hline",
+            header,
+            r"\hline",
+            *body,
+            r"\hline",
+            r"\end{tabular}",
+        ]
+    )
 
 
 def _csv(rows: list[Row]) -> str:

@@ -56,7 +56,9 @@ def _graph_figure(graph: Data, shades: dict[tuple[int, int], float]) -> Figure:
     axes = figure.add_axes((0, 0, 1, 1))
     true_nodes = graph.edge_index[:, graph.edge_gt.bool()].unique().tolist() if "edge_gt" in graph else []
     width = 3.5 if graph.num_nodes < 50 else 1.8
-    axes.add_collection(LineCollection([places[list(edge)] for edge in shades], colors=_SHADE(list(shades.values())), linewidths=width))
+    axes.add_collection(
+        LineCollection([places[list(edge)] for edge in shades], colors=_SHADE(list(shades.values())), linewidths=width)
+    )
     axes.scatter(*places.T, s=2 * width**2, color="0.45", zorder=2)
     axes.scatter(*places[true_nodes].T, s=6 * width**2, color=TRUTH_COLOUR, edgecolors="white", zorder=3)
     axes.margins(0.08)

@@ -14,7 +14,13 @@ from good_issd.methods import Method
 from good_issd.runs.history import History
 
 PERCENTS = (10, 20, 30, 40, 50)
-SPLIT_TITLES = {"train": "train", "id_val": "ID validation", "id_test": "ID test", "val": "OOD validation", "test": "OOD test"}
+SPLIT_TITLES = {
+    "train": "train",
+    "id_val": "ID validation",
+    "id_test": "ID test",
+    "val": "OOD validation",
+    "test": "OOD test",
+}
 
 
 @torch.no_grad()

@@ -65,10 +65,19 @@ def sections(model: TrainedModel, examples: list[Example]) -> dict[str, list[tup
         chosen = {"Predictions": list(range(len(examples)))[: 2 * _PER_SECTION]}
     elif model.card.task == "regression":
         known.sort(key=errors.__getitem__)
-        chosen = {"Smallest errors": known[: (len(known) + 1) // 2][:_PER_SECTION], "Largest errors": known[::-1][: len(known) // 2][:_PER_SECTION]}
+        chosen = {
+            "Smallest errors": known[: (len(known) + 1) // 2][:_PER_SECTION],
+            "Largest errors": known[::-1][: len(known) // 2][:_PER_SECTION],
+        }
     else:
-        groups = {"Right predictions": [n for n in known if not errors[n]], "Wrong predictions": [n for n in known if errors[n]]}
-        chosen = {f"{title} ({len(group)} of {len(known)} looked at)": _varied(group, examples) for title, group in groups.items()}
+        groups = {
+            "Right predictions": [n for n in known if not errors[n]],
+            "Wrong predictions": [n for n in known if errors[n]],
+        }
+        chosen = {
+            f"{title} ({len(group)} of {len(known)} looked at)": _varied(group, examples)
+            for title, group in groups.items()
+        }
     return {
         title: [(examples[place], _caption(model, outputs[place], examples[place])) for place in places]
         for title, places in chosen.items()
@@ -92,11 +101,17 @@ def _caption(model: TrainedModel, output: Tensor, example: Example) -> str:
     card, labels = model.card, example.labels.tolist()
 
     def truth(label: float) -> str:
-        return "" if np.isnan(label) else f", true {card.class_names[int(label)] if card.class_names else f'{label:.3g}'}"
+        return (
+            "" if np.isnan(label) else f", true {card.class_names[int(label)] if card.class_names else f'{label:.3g}'}"
+        )
 
     if card.task == "multiclass":
         return f"{example.name}: {model.output_names[int(output.argmax())]} ({output.max():.2f}){truth(labels[0])}"
-    names = model.output_names if len(output) > 1 else [f"P({card.class_names[1]})" if card.class_names else "predicted"]
+    names = (
+        model.output_names if len(output) > 1 else [f"P({card.class_names[1]})" if card.class_names else "predicted"]
+    )
     labels += [np.nan] * len(output)
-    parts = [f"{name} {value:.2f}{truth(label)}" for name, value, label in zip(names, output.tolist(), labels, strict=False)]
+    parts = [
+        f"{name} {value:.2f}{truth(label)}" for name, value, label in zip(names, output.tolist(), labels, strict=False)
+    ]
     return f"{example.name}: {'; '.join(parts[:_CAPTIONED_TASKS])}"

@@ -23,7 +23,11 @@ class SelectorExplainer(ExplainerAlgorithm):
 
     def supports(self) -> bool:
         masks = self.explainer_config.node_mask_type, self.explainer_config.edge_mask_type
-        return self.method.scores_edges and masks == (None, MaskType.object) and self.model_config.task_level == ModelTaskLevel.graph
+        return (
+            self.method.scores_edges
+            and masks == (None, MaskType.object)
+            and self.model_config.task_level == ModelTaskLevel.graph
+        )
 
     @torch.no_grad()
     def forward(self, model: nn.Module, x: Tensor, edge_index: Tensor, *, target: Tensor, **inputs: Any) -> Explanation:
@@ -39,17 +43,27 @@ class TensorModel(nn.Module):
         self.method = method
         self.mask_holder = MessagePassing()  # PyG hands masks only to such layers, and ours take them as arguments
 
-    def forward(self, x: Tensor, edge_index: Tensor, edge_attr: Tensor | None = None, batch: Tensor | None = None) -> Tensor:
+    def forward(
+        self, x: Tensor, edge_index: Tensor, edge_attr: Tensor | None = None, batch: Tensor | None = None
+    ) -> Tensor:
         data, holder = Data(x=x, edge_index=edge_index, edge_attr=edge_attr, batch=batch), self.mask_holder
         if not holder.explain:
             return self.method(data)
-        return self.method.predictor(self.method.view(data), holder._edge_mask.sigmoid() if holder._apply_sigmoid else holder._edge_mask)
+        return self.method.predictor(
+            self.method.view(data), holder._edge_mask.sigmoid() if holder._apply_sigmoid else holder._edge_mask
+        )
 
 
 def make_explainer(model: TrainedModel) -> Explainer:
     """Call it as `explainer(x, edge_index, edge_attr=..., batch=...)`."""
     binary = model.card.task == "binary" and model.method.task.outputs == 1
-    mode = "multiclass_classification" if model.card.task == "multiclass" else "binary_classification" if binary else "regression"
+    mode = (
+        "multiclass_classification"
+        if model.card.task == "multiclass"
+        else "binary_classification"
+        if binary
+        else "regression"
+    )
     return Explainer(
         TensorModel(model.method).eval(),
         SelectorExplainer(model.method),

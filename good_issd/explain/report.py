@@ -55,7 +55,10 @@ class Report:
             candidates = examples.from_store(splits["test"])
         chosen = examples.sections(self.model, candidates)
         self.sections = {
-            title: [self._picture(example.name, caption, example, self.model.edge_scores(example.graph)) for example, caption in group]
+            title: [
+                self._picture(example.name, caption, example, self.model.edge_scores(example.graph))
+                for example, caption in group
+            ]
             for title, group in chosen.items()
         }
         shown = next(example for group in chosen.values() for example, _ in group)
@@ -65,19 +68,30 @@ class Report:
         self.views = [self._picture(name, f"{shown.name}: {name}", shown, mask) for name, mask in masks.items()]
         history = History.read(self.folder.history)
         figures = {"edges by epoch": evidence.edge_curves(history), "training curves": training_curves(history)}
-        self.charts = {name: Picture(name, name, partial(figure_bytes, figure)) for name, figure in figures.items() if figure}
+        self.charts = {
+            name: Picture(name, name, partial(figure_bytes, figure)) for name, figure in figures.items() if figure
+        }
 
     def write_page(self, path: Path) -> None:
         if path.suffix.lower() not in (".html", ".htm"):
-            raise InputError(f"the report is a page, so its name must end in .html; use --figures for pictures, not {path}")
+            raise InputError(
+                f"the report is a page, so its name must end in .html; use --figures for pictures, not {path}"
+            )
         loader = jinja2.FileSystemLoader(Path(__file__).parent)
         template = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True).get_template("report.html")
         weak = [evidence.SPLIT_TITLES[split] for split, found in self.evidence.items() if found["auc"] < _WEAK_AUC]
         constants = {"titles": evidence.SPLIT_TITLES, "percents": evidence.PERCENTS, "weak_auc": _WEAK_AUC}
-        write_text(path, template.render(report=self, weak=weak, shades=drawings.SHADES, truth=drawings.TRUTH_COLOUR, **constants))
+        write_text(
+            path,
+            template.render(report=self, weak=weak, shades=drawings.SHADES, truth=drawings.TRUTH_COLOUR, **constants),
+        )
 
     def write_figures(self, folder: Path, form: str) -> None:
-        for picture in (*(one for group in self.sections.values() for one in group), *self.views, *self.charts.values()):
+        for picture in (
+            *(one for group in self.sections.values() for one in group),
+            *self.views,
+            *self.charts.values(),
+        ):
             with atomic_path(folder / f"{picture.name.replace(' ', '-')}.{form}") as scratch:
                 scratch.write_bytes(picture.render(form))
         if self.evidence:
@@ -91,7 +105,9 @@ class Report:
         result, root = self.result, self.folder.path / self.folder.describe()["data_root"]
         place = root, result.dataset, result.domain, result.shift
         if result.dataset != prepare.OWN_DATA and not (result.dataset in CATALOG and prepare.is_ready(*place)):
-            raise InputError(f"the run's data, {result.dataset}, is not in {root}: put it back, or name a TABLE to draw")
+            raise InputError(
+                f"the run's data, {result.dataset}, is not in {root}: put it back, or name a TABLE to draw"
+            )
         benchmark = prepare.load(*place)
         if benchmark.fingerprint() != result.data_fingerprint:
             raise InputError(f"the data in {root} has changed since the run")

@@ -23,7 +23,7 @@ def invariant_edge_summary(scores: Tensor, truth: Tensor, graph_of_edge: Tensor,
 def spurious_precision_recall(
     scores: Tensor, truth: Tensor, graph_of_edge: Tensor, num_graphs: int, percent: float
 ) -> tuple[float, float]:
-    """Of each graph's lowest K% of edges, the share that is spurious, and the share of spurious edges that they cover."""
+    """Of each graph's lowest K% of edges, the share that is spurious, and the share of all spurious edges."""
     lowest = lowest_percent(scores, graph_of_edge, num_graphs, percent)
     found = (lowest & ~truth).sum()
     return (found / lowest.sum()).item(), (found / (~truth).sum()).item()

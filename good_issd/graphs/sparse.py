@@ -34,7 +34,12 @@ class _Compressed(NamedTuple):
         # embedding_bag is a CSR product, and about three times faster on a CPU than torch.sparse's.
         weights = None if values is None else values.detach().index_select(0, self.order)
         return F.embedding_bag(
-            self.partners, dense.detach(), self.pointer, mode="sum", per_sample_weights=weights, include_last_offset=True
+            self.partners,
+            dense.detach(),
+            self.pointer,
+            mode="sum",
+            per_sample_weights=weights,
+            include_last_offset=True,
         )
 
 

@@ -39,7 +39,9 @@ class MethodAlgorithm(BaseOODAlg):
         self.optimizer = self.optimizers[0]
         self.scheduler = torch.optim.lr_scheduler.MultiStepLR(self.optimizer, config.train.mile_stones, gamma=0.1)
 
-    def input_preprocess(self, data: Data, targets: Tensor, mask: Tensor, node_norm: Any, *args: Any) -> tuple[Any, ...]:
+    def input_preprocess(
+        self, data: Data, targets: Tensor, mask: Tensor, node_norm: Any, *args: Any
+    ) -> tuple[Any, ...]:
         self.targets, self.labelled = targets, mask
         return data, targets, mask, node_norm
 
@@ -59,7 +61,10 @@ class MethodAlgorithm(BaseOODAlg):
 
 
 def register_methods() -> None:
-    for names, base, registry in ((MODELS, MethodModel, register.models), (METHODS, MethodAlgorithm, register.ood_algs)):
+    for names, base, registry in (
+        (MODELS, MethodModel, register.models),
+        (METHODS, MethodAlgorithm, register.ood_algs),
+    ):
         for name in names:
             if name in registry:
                 raise RuntimeError(f"this GOOD already registers '{name}', which good-issd needs: rename one of them")

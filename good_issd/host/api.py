@@ -9,4 +9,6 @@ HAS_LAUNCHERS = good_version() != "0.1.0"
 
 entry: Any = import_module("GOOD.kernel.main" if HAS_LAUNCHERS else "GOOD.kernel.pipeline")
 """The module with GOOD's `main` and `initialize_model_dataset`."""
-Pipeline: Any = import_module("GOOD.kernel.pipelines.basic_pipeline" if HAS_LAUNCHERS else "good_issd.host.legacy").Pipeline
+Pipeline: Any = import_module(
+    "GOOD.kernel.pipelines.basic_pipeline" if HAS_LAUNCHERS else "good_issd.host.legacy"
+).Pipeline

@@ -46,7 +46,9 @@ def check_flags(argv: Sequence[str]) -> None:
         if name != "set" and name not in good_flags():
             raise unknown_name("flag", f"--{name}", [f"--{known}" for known in (*good_flags(), "set")])
         if name in _DERIVED:
-            raise InputError(f"--{name} has no effect, because GOOD works its value out. Use --ckpt_dir to choose a folder")
+            raise InputError(
+                f"--{name} has no effect, because GOOD works its value out. Use --ckpt_dir to choose a folder"
+            )
         if len(words) > 1 and good_flags().get(name) in (int, float, str, bool):
             raise InputError(f"--{name} takes one value, not {len(words)}: {' '.join(words)}")
     if {"exp_round", "random_seed"} <= {name for name, _ in groups}:

@@ -23,7 +23,11 @@ from good_issd.nn.card import DataCard
 from good_issd.nn.spec import TaskSpec
 
 SPLITS = ("train", "val", "test", "id_val", "id_test")
-_GOOD_TASKS = {"binary": "Binary classification", "multiclass": "Multi-label classification", "regression": "Regression"}
+_GOOD_TASKS = {
+    "binary": "Binary classification",
+    "multiclass": "Multi-label classification",
+    "regression": "Regression",
+}
 _stock_classes = dict(register.datasets)
 
 
@@ -115,7 +119,9 @@ def _copy(graphs: Any) -> GraphStore:
     def used(key: str) -> bool:
         return key in ("x", "edge_index", "edge_attr", "y", "env_id") or key.endswith("_mask")
 
-    return GraphStore.from_graphs([{key: np.atleast_1d(value) for key, value in graph if used(key)} for graph in graphs])
+    return GraphStore.from_graphs(
+        [{key: np.atleast_1d(value) for key, value in graph if used(key)} for graph in graphs]
+    )
 
 
 def _seed_for_data() -> None:

@@ -30,7 +30,11 @@ def _transpose(index: Tensor, value: Tensor, m: int, n: int, coalesced: bool = T
 
 
 _STAND_INS: dict[str, dict[str, Any]] = {
-    "torch_sparse": {"SparseTensor": SparseTensor, "transpose": _transpose, "matmul": _needs("torch_sparse", "a SparseTensor")},
+    "torch_sparse": {
+        "SparseTensor": SparseTensor,
+        "transpose": _transpose,
+        "matmul": _needs("torch_sparse", "a SparseTensor"),
+    },
     "dig.xgraph.dataset": {"SentiGraphDataset": _needs("dive-into-graphs", "generating GOOD-SST2 or GOOD-Twitter")},
     "ogb.nodeproppred": {"PygNodePropPredDataset": _needs("ogb", "generating GOOD-Arxiv")},
     "pynvml": {},

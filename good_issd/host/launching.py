@@ -62,10 +62,14 @@ def launch(argv: Sequence[str] | None = None) -> None:
             warnings.filterwarnings("ignore", "Argument .* in the chosen config")
             launcher(commands, options)
     except EOFError:
-        raise InputError("GOOD's launchers ask questions: pipe in the answers, as in printf 'u\\ny\\n' | goodtl …") from None
+        raise InputError(
+            "GOOD's launchers ask questions: pipe in the answers, as in printf 'u\\ny\\n' | goodtl …"
+        ) from None
     if options.launcher in _LAUNCHERS_THAT_TRAIN:
         # They discard each job's output and exit status.
-        failed = [command for command, last_line in map(launcher.log_reader, commands) if not last_line.startswith(_DONE)]
+        failed = [
+            command for command, last_line in map(launcher.log_reader, commands) if not last_line.startswith(_DONE)
+        ]
         if failed:
             raise InputError("these jobs did not finish; run one by hand to see why:\n" + "\n".join(failed))
 
@@ -108,7 +112,11 @@ def _selected(root: Path, options: Any) -> list[Path]:
         for folder in (folder for folder in (place / dataset).glob("*/*") if folder.is_dir()):
             domain, shift = folder.parts[-2:]
             if domain in (options.allow_domains or [domain]) and shift in (options.allow_shifts or [shift]):
-                names = (name for name in configs.algorithms_in(folder) if any(part in name for part in options.allow_algs or [""]))
+                names = (
+                    name
+                    for name in configs.algorithms_in(folder)
+                    if any(part in name for part in options.allow_algs or [""])
+                )
                 leaves |= {Path(dataset, domain, shift, f"{name}.yaml") for name in names}
     return sorted(leaves)
 
@@ -116,7 +124,11 @@ def _selected(root: Path, options: Any) -> list[Path]:
 def _grid(options: Any, leaf: Path) -> Tree:
     """GOOD's place for a sweep, else one file for the algorithm in the sweep root, else the packaged one."""
     root = Path(options.sweep_root)
-    places = (root / leaf.stem / leaf.parent / "base.yaml", root / leaf.name, Path(configs.CONFIG_FOLDER, "sweeps", leaf.name))
+    places = (
+        root / leaf.stem / leaf.parent / "base.yaml",
+        root / leaf.name,
+        Path(configs.CONFIG_FOLDER, "sweeps", leaf.name),
+    )
     for path in (path for place in places for path in configs.search_path(place)):
         if path.is_file():
             grid = configs.read_yaml(path)

@@ -1,4 +1,4 @@
-"""Make GOOD 0.1.0 offer what 1.1.1 offers: a Pipeline class around its loop, and registries for pipelines and loaders."""
+"""Make GOOD 0.1.0 offer what 1.1.1 offers: a Pipeline class around its loop, and two more registries."""
 
 from importlib import import_module
 from typing import Any
@@ -8,7 +8,8 @@ import GOOD.kernel.pipeline as entry
 from GOOD import register
 from GOOD.kernel.evaluation import evaluate
 from GOOD.kernel.train import train_batch
-from GOOD.networks.model_manager import config_model, load_model
+from GOOD.networks import model_manager
+from GOOD.networks.model_manager import load_model
 from GOOD.utils.initial import init
 from GOOD.utils.train import TrainHelper, nan2zero_get_mask
 
@@ -18,7 +19,7 @@ loop = import_module("GOOD.kernel.train")
 
 
 class Pipeline:
-    """Runs 0.1.0's own `train` function, routing the functions that it calls to methods that a subclass can override."""
+    """Runs 0.1.0's own `train` function, routing what it calls to methods that a subclass can override."""
 
     def __init__(self, task: str, model: Any, loader: Any, ood_algorithm: Any, config: Any) -> None:
         self.task, self.model, self.loader, self.ood_algorithm, self.config = task, model, loader, ood_algorithm, config
@@ -40,7 +41,7 @@ class Pipeline:
         return evaluate(self.model, self.loader, self.ood_algorithm, split, self.config)
 
     def config_model(self, mode: str, load_param: bool = False) -> Any:
-        return config_model(self.model, mode, self.config, load_param)
+        return model_manager.config_model(self.model, mode, self.config, load_param)
 
 
 class _AlgorithmHelper(TrainHelper):
@@ -68,7 +69,9 @@ def _load_task(task: str, model: Any, loader: Any, ood_algorithm: Any, config: A
     # GOOD calls this to train and again to test, and 1.1.1 gives both calls one pipeline.
     pipeline = config.get("loaded_pipeline")
     if pipeline is None or pipeline.model is not model:
-        pipeline = config.loaded_pipeline = register.pipelines[config.pipeline](task, model, loader, ood_algorithm, config)
+        pipeline = config.loaded_pipeline = register.pipelines[config.pipeline](
+            task, model, loader, ood_algorithm, config
+        )
     pipeline.task = task
     pipeline.load_task()
 
@@ -88,7 +91,9 @@ def add_newer_interfaces() -> None:
     stock_loader = entry.create_dataloader
     register.pipelines = {}
     register.dataloader = {"BaseDataLoader": type("BaseDataLoader", (), {"setup": staticmethod(stock_loader)})}
-    rebind(stock_loader, lambda dataset, config: register.dataloader[config.dataset.dataloader_name].setup(dataset, config))
+    rebind(
+        stock_loader, lambda dataset, config: register.dataloader[config.dataset.dataloader_name].setup(dataset, config)
+    )
     rebind(entry.load_task, _load_task)
     rebind(load_model, _load_seeded_model)
     rebind(nan2zero_get_mask, _mask_shaped_like_targets)

@@ -28,7 +28,9 @@ class PluginLoader:
             return stock(dataset, config) if samples else _whole_graphs(dataset, config)
         train = config.train
         if train.train_bs > len(dataset["train"]):
-            logger.warning("train_bs is capped at the training set's %d graphs, from %d", len(dataset["train"]), train.train_bs)
+            logger.warning(
+                "train_bs is capped at the training set's %d graphs, from %d", len(dataset["train"]), train.train_bs
+            )
             train.train_bs = len(dataset["train"])
         stores = {}
         for name, part in graph_splits(dataset).items():

@@ -1,6 +1,6 @@
 """Logging for a run: a line an epoch on the terminal, and GOOD's full log in its file.
 
-GOOD's own logger replaces `print`, stdout and stderr for the whole process. Here only GOOD's modules get another `print`.
+GOOD's own logger replaces `print`, stdout and stderr for the whole process; here only its modules' `print` changes.
 """
 
 import logging

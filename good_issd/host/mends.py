@@ -61,7 +61,9 @@ def apply_edge_masks() -> bool:
 
     masking = [module for module in good_modules(_MODELS) if {"set_masks", "clear_masks"} <= set(vars(module))]
     for module in masking:
-        vars(module).update(set_masks=switching(module.set_masks, True), clear_masks=switching(module.clear_masks, False))
+        vars(module).update(
+            set_masks=switching(module.set_masks, True), clear_masks=switching(module.clear_masks, False)
+        )
     return bool(masking)
 
 
@@ -97,7 +99,9 @@ def keep_molecule_coding() -> bool:
     def from_smiles(smiles: str) -> Data:
         if (molecule := parse_smiles(smiles, check_valence=False)) is None:
             return Data(x=torch.empty(0, 9))  # MoleculeNet skips a graph without nodes, with a warning
-        return Data(**{key: torch.from_numpy(value) for key, value in FEATURISERS["good"](molecule).items()}, smiles=smiles)
+        return Data(
+            **{key: torch.from_numpy(value) for key, value in FEATURISERS["good"](molecule).items()}, smiles=smiles
+        )
 
     rebind(MoleculeNet, lambda *args, **options: MoleculeNet(*args, **options, from_smiles=from_smiles))
     return True

@@ -51,7 +51,11 @@ class PluginPipeline(Pipeline):
         super().__init__(task, model, dict(loader), ood_algorithm, config)
         self.settings = config.plan.run
         self.folder = RunFolder(Path(config.ckpt_dir))
-        self.identity = {"seed": config.random_seed, "data_fingerprint": config.data.fingerprint, "settings": config.plan.settings}
+        self.identity = {
+            "seed": config.random_seed,
+            "data_fingerprint": config.data.fingerprint,
+            "settings": config.plan.settings,
+        }
         self.method = model.method if isinstance(model, MethodModel) else None
         for batches in loader.values():
             if self.method and isinstance(batches, Batches):
@@ -116,8 +120,12 @@ class PluginPipeline(Pipeline):
         yield from tqdm(self.batches, desc=f"Epoch {epoch}", disable=None, leave=False)
         # Read once an epoch, so that our part of a step never waits for the device.
         self.losses = {name: torch.stack(values).mean().item() for name, values in self.step_losses.items()}
-        if not math.isfinite(self.losses.pop("total")) or not all(weight.isfinite().all() for weight in self.model.parameters()):
-            raise InputError(f"the loss became NaN or infinite in epoch {epoch}. Try a lower --lr or smaller penalty weights")
+        if not math.isfinite(self.losses.pop("total")) or not all(
+            weight.isfinite().all() for weight in self.model.parameters()
+        ):
+            raise InputError(
+                f"the loss became NaN or infinite in epoch {epoch}. Try a lower --lr or smaller penalty weights"
+            )
 
     def _anneal(self, epoch: int) -> None:
         span = min(self.settings.cosine_epochs, self.config.train.max_epoch)
@@ -157,7 +165,9 @@ class PluginPipeline(Pipeline):
         row["seconds"] = time.perf_counter() - self.started
         # Written last: until this file is replaced, a resumed run repeats the epoch.
         resume = {"history": self.history.rows, "training": state.training_state(self.ood_algorithm, self.average)}
-        self.folder.write_checkpoint(LAST_CHECKPOINT, state.model_checkpoint(self.model, self.config, epoch, self.stats) | resume)
+        self.folder.write_checkpoint(
+            LAST_CHECKPOINT, state.model_checkpoint(self.model, self.config, epoch, self.stats) | resume
+        )
         self.history.write(self.folder.history)
         reporting.log_epoch(row, self.config.train.max_epoch, selected=self._best_epoch("val") == epoch)
         self._stop_if_out_of_patience()
@@ -192,12 +202,16 @@ class PluginPipeline(Pipeline):
         splits = [split for split, batches in self.loader.items() if split != "train" and batches is not None]
         by_epoch: dict[int, state.Stats] = {}
         selected = {}
-        for validation in reversed([split for split in VALIDATION if split in splits]):  # ends with OOD's weights loaded
+        for validation in reversed(
+            [split for split in VALIDATION if split in splits]
+        ):  # ends with OOD's weights loaded
             checkpoint = self.folder.read_checkpoint(CHECKPOINTS[validation])
             self.model.load_state_dict(checkpoint["state_dict"])
             epoch = checkpoint["epoch"]
             if epoch not in by_epoch:
-                by_epoch[epoch] = reporting.with_mean_test({split.removeprefix("eval_"): self._score(split) for split in splits})
+                by_epoch[epoch] = reporting.with_mean_test(
+                    {split.removeprefix("eval_"): self._score(split) for split in splits}
+                )
             selected[validation] = epoch, by_epoch[epoch]
         return selected
 

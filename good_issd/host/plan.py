@@ -89,7 +89,9 @@ class RunPlan:
         settings = _flatten(tree) | run.model_dump() | method_settings.model_dump()
         if backbone_names:
             sizes = {"layers": model["model_layer"], "width": model["dim_hidden"], "dropout": model["dropout_rate"]}
-            backbone = build(BackboneSettings, encoder=MODELS[model["model_name"]], readout=model["global_pool"], **sizes)
+            backbone = build(
+                BackboneSettings, encoder=MODELS[model["model_name"]], readout=model["global_pool"], **sizes
+            )
             settings["walk_steps"] = backbone.walk_steps
         elif model["global_pool"] not in ("mean", "max"):  # GOOD takes any other word to mean max
             raise InputError(f"GOOD's models offer mean and max for global_pool, not '{model['global_pool']}'")
@@ -117,7 +119,12 @@ class RunPlan:
 
 def _check_registered(tree: Tree) -> None:
     algorithm, model = tree["ood"]["ood_alg"], tree["model"]["model_name"]
-    for section, key in (("dataset", "dataset_name"), ("dataset", "domain"), ("ood", "ood_alg"), ("model", "model_name")):
+    for section, key in (
+        ("dataset", "dataset_name"),
+        ("dataset", "domain"),
+        ("ood", "ood_alg"),
+        ("model", "model_name"),
+    ):
         if not isinstance(tree[section][key], str):
             raise InputError(f"the config must name {section}.{key}")
     if algorithm in _NEWER_ALGORITHMS and algorithm not in register.ood_algs:
@@ -172,4 +179,6 @@ def _flatten(tree: Tree) -> dict[str, Any]:
 def _canonical(settings: dict[str, Any]) -> dict[str, Any]:
     """As JSON would store it, sorted, and with 10.0 written as 10, so that equal values hash alike."""
     text = json.dumps(settings, sort_keys=True, default=str)
-    return json.loads(text, parse_float=lambda number: int(float(number)) if float(number).is_integer() else float(number))
+    return json.loads(
+        text, parse_float=lambda number: int(float(number)) if float(number).is_integer() else float(number)
+    )

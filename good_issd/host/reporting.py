@@ -52,7 +52,11 @@ def log_epoch(row: dict[str, Any], max_epoch: int, selected: bool) -> None:
     logger.info("Epoch %d/%d  %s  %.1f s%s", row["epoch"], max_epoch - 1, "  ".join(fields), row["seconds"], note)
     kept = row["losses"].get("kept", 0.5)
     if not row["pretraining"] and not 0.02 < kept < 0.995:
-        logger.warning("%.1f%% of edges are kept, so the mask does %s", 100 * kept, "nothing" if kept > 0.5 else "away with the graph")
+        logger.warning(
+            "%.1f%% of edges are kept, so the mask does %s",
+            100 * kept,
+            "nothing" if kept > 0.5 else "away with the graph",
+        )
 
 
 def warn_if_underfitted(result: Result) -> None:
@@ -117,7 +121,12 @@ def make_result(config: Any, selected: dict[str, tuple[int, Stats]], history: Hi
 
 def versions() -> dict[str, str]:
     libraries = {name: version(name) for name in ("torch", "torch-geometric", "numpy", "rdkit")}
-    return {"good-issd": good_issd.__version__, "GOOD": good_version(), "python": platform.python_version(), **libraries}
+    return {
+        "good-issd": good_issd.__version__,
+        "GOOD": good_version(),
+        "python": platform.python_version(),
+        **libraries,
+    }
 
 
 def _scores(epoch: int, stats: Stats) -> Scores:

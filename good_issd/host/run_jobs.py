@@ -19,7 +19,9 @@ def make_job(arguments: Sequence[str]) -> Job:
     path = next(Path(words[0]) for name, words in group_flags(arguments) if name == "config_path")
     run = f"round {config.exp_round}" if config.exp_round else f"seed {config.random_seed}"
     name = f"{data.dataset_name} {data.domain} {data.shift_type} {path.stem} {run} ({Path(config.ckpt_dir).name})"
-    return Job(name, tuple(arguments), Path(config.ckpt_dir, RESULT_FILE), Path(config.log_path).with_name("output.txt"))
+    return Job(
+        name, tuple(arguments), Path(config.ckpt_dir, RESULT_FILE), Path(config.log_path).with_name("output.txt")
+    )
 
 
 def standalone_config(arguments: Sequence[str]) -> Tree:

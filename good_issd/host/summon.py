@@ -33,8 +33,10 @@ def resolved_tree(args: Any) -> tuple[Tree, RunPlan]:
         owner[name] = value
     if args.random_seed is not None and args.exp_round is None:
         tree["exp_round"] = None  # or a round in the file would override the flag
-    if not (isinstance(tree["random_seed"], int) and 0 <= tree["random_seed"] < 2**32) or (tree["exp_round"] or 0) < 0:
-        raise InputError("random_seed and exp_round must be whole numbers from 0 up")
+    for name, limit in (("random_seed", 2**32), ("exp_round", 10**6)):
+        value = 0 if name == "exp_round" and tree[name] is None else tree[name]
+        if not (isinstance(value, int) and 0 <= value < limit):
+            raise InputError(f"{name} takes whole numbers from 0 to {limit - 1:,}, not {value!r}")
     tree["settings"] = named
     return tree, RunPlan.read(tree, assignments)
 

@@ -26,7 +26,11 @@ class Job:
         command = [sys.executable, "-m", "good_issd.jobs.worker", str(os.getpid()), *self.arguments, "--tr_ctn"]
         with self.log.open("ab") as log:
             return subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=log, stderr=subprocess.STDOUT, env=os.environ | dict(environment)
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+                env=os.environ | dict(environment),
             )
 
     def failure(self) -> str:

@@ -23,7 +23,9 @@ def slots(parallel: int | None, jobs: int) -> list[dict[str, str]]:
     parallel = parallel or len(gpus) or cores
     # From `parallel` and not from the jobs left: a CPU run's last digits depend on its number of threads.
     threads = {} if "OMP_NUM_THREADS" in os.environ else thread_limit(max(cores // parallel, 1))
-    return [threads | ({"CUDA_VISIBLE_DEVICES": gpus[n % len(gpus)]} if gpus else {}) for n in range(min(parallel, jobs))]
+    return [
+        threads | ({"CUDA_VISIBLE_DEVICES": gpus[n % len(gpus)]} if gpus else {}) for n in range(min(parallel, jobs))
+    ]
 
 
 def run_locally(jobs: Sequence[Job], parallel: int | None = None) -> None:

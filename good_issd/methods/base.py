@@ -38,7 +38,9 @@ class Method(nn.Module):
     """The settings that GOOD's `ood_param` and then `extra_param` carry, in order."""
     scores_edges: ClassVar[bool] = False
 
-    def __init__(self, task: TaskSpec, backbone: BackboneSettings | None = None, settings: Settings | None = None) -> None:
+    def __init__(
+        self, task: TaskSpec, backbone: BackboneSettings | None = None, settings: Settings | None = None
+    ) -> None:
         super().__init__()
         if reason := self.refusal(task):
             raise InputError(f"{self.name} cannot train on this task: {reason}")
@@ -82,7 +84,9 @@ class Method(nn.Module):
         graphs = Graphs.of(data)
         if not self.backbone.walk_steps or graphs.walks is not None:
             return graphs
-        return replace(graphs, walks=return_probabilities(graphs.edge_index, graphs.num_nodes, self.backbone.walk_steps))
+        return replace(
+            graphs, walks=return_probabilities(graphs.edge_index, graphs.num_nodes, self.backbone.walk_steps)
+        )
 
 
 def adam(parameters: Iterable[nn.Parameter], lr: float, weight_decay: float) -> torch.optim.Optimizer:

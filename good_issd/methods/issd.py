@@ -48,7 +48,9 @@ class ISSD(Method):
     scores_edges = True
     settings: ISSDSettings
 
-    def __init__(self, task: TaskSpec, backbone: BackboneSettings | None = None, settings: Settings | None = None) -> None:
+    def __init__(
+        self, task: TaskSpec, backbone: BackboneSettings | None = None, settings: Settings | None = None
+    ) -> None:
         super().__init__(task, backbone, settings)
         changes = {"encoder": self.settings.selector, "layers": self.settings.selector_layers, "dropout": 0.0}
         self.selector = EdgeSelector(task, self.backbone.model_copy(update=changes))

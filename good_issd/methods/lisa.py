@@ -21,7 +21,7 @@ from good_issd.settings import Settings
 
 
 class LiSASettings(Settings):
-    """generators K, inner_steps T, info_weight α, diversity_weight β, variance_weight w and, for nodes, edge_budget S."""
+    """generators K, inner_steps T, info_weight α, diversity_weight β, variance_weight w, edge_budget S (nodes)."""
 
     generators: int = Field(default=3, ge=1, le=64)
     inner_steps: int = Field(default=20, ge=1)
@@ -48,7 +48,9 @@ class LiSA(Method):
     scores_edges = True
     settings: LiSASettings
 
-    def __init__(self, task: TaskSpec, backbone: BackboneSettings | None = None, settings: Settings | None = None) -> None:
+    def __init__(
+        self, task: TaskSpec, backbone: BackboneSettings | None = None, settings: Settings | None = None
+    ) -> None:
         super().__init__(task, backbone, settings)
         if task.kind == "regression" and self.settings.diversity == "energy":
             raise InputError("diversity=energy needs class logits: use diversity=variance for a regression")
@@ -63,7 +65,9 @@ class LiSA(Method):
         return (EdgeGenerator if self.settings.masks == "edge" else NodeGenerator)(self.backbone.width)
 
     def optimizers(self, lr: float, weight_decay: float = 0.0) -> list[torch.optim.Optimizer]:
-        self.generator_optimizer = torch.optim.AdamW(self.generators.parameters(), lr, weight_decay=weight_decay, fused=True)
+        self.generator_optimizer = torch.optim.AdamW(
+            self.generators.parameters(), lr, weight_decay=weight_decay, fused=True
+        )
         return [adam(self.predictor.parameters(), lr, weight_decay), self.generator_optimizer]
 
     def losses(self, data: Data, task_loss: TaskLoss) -> Losses:
@@ -80,10 +84,14 @@ class LiSA(Method):
                     parts = self._step_generators(graphs, fixed, h.detach(), task_loss, data.get("train_mask"))
             with _frozen(self.generators):
                 environments = [generator(h, graphs) for generator in self.generators]
-            losses = torch.stack([intact, *(task_loss(self._predict_in(one, graphs, embedded)) for one in environments)])
+            losses = torch.stack(
+                [intact, *(task_loss(self._predict_in(one, graphs, embedded)) for one in environments)]
+            )
         task, spread = losses.mean(), lisa_losses.variance(losses)
         kept = kept_fraction(torch.stack([environment.edge_mask for environment in environments]))
-        return Losses(task + self.settings.variance_weight * spread, {"task": task, "variance": spread, **parts, "kept": kept})
+        return Losses(
+            task + self.settings.variance_weight * spread, {"task": task, "variance": spread, **parts, "kept": kept}
+        )
 
     def _step_generators(
         self, graphs: Graphs, embedded: Embedded, h: Tensor, task_loss: TaskLoss, training_nodes: Tensor | None
@@ -99,9 +107,15 @@ class LiSA(Method):
             diversity = lisa_losses.loss_diversity(losses)
         else:
             counted = outputs if training_nodes is None else outputs[:, training_nodes]
-            diversity = lisa_losses.energy_diversity(counted, exclusive=self.task.kind == "multiclass" and outputs.shape[2] > 1)
+            diversity = lisa_losses.energy_diversity(
+                counted, exclusive=self.task.kind == "multiclass" and outputs.shape[2] > 1
+            )
         # L_0 is left out of the mean's sum, since no generator changes it.
-        total = losses.sum() / (len(losses) + 1) + settings.info_weight * information - settings.diversity_weight * diversity
+        total = (
+            losses.sum() / (len(losses) + 1)
+            + settings.info_weight * information
+            - settings.diversity_weight * diversity
+        )
         self.generator_optimizer.zero_grad()
         total.backward()
         self.generator_optimizer.step()
@@ -109,7 +123,9 @@ class LiSA(Method):
 
     def _predict_in(self, environment: Environment, graphs: Graphs, embedded: Embedded) -> Tensor:
         h = self.predictor.encoder(graphs, environment.edge_mask, embedded)
-        return self.predictor.decode(h if environment.node_mask is None else h * environment.node_mask.unsqueeze(1), graphs)
+        return self.predictor.decode(
+            h if environment.node_mask is None else h * environment.node_mask.unsqueeze(1), graphs
+        )
 
     def subgraphs(self, data: Data) -> dict[str, Tensor]:
         graphs = self.view(data)

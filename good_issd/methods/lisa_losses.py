@@ -27,7 +27,7 @@ def loss_diversity(losses: Tensor) -> Tensor:
 
 
 def energy_diversity(logits: Tensor, exclusive: bool) -> Tensor:
-    """Our reading of the appendix's term: the mean over pairs j < k and samples of (E_j − E_k)², E = −logsumexp(logits).
+    """Our reading of the appendix: the mean over pairs j < k and samples of (E_j − E_k)², E = −logsumexp(logits).
 
     Unless the classes are `exclusive`, each logit z is a task with logits (0, z). Shape: logits [K, samples, outputs].
     """

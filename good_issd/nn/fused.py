@@ -22,7 +22,14 @@ class GINSum(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, h: Tensor, c: Tensor, mask: Tensor | None, weight: Tensor | None, edges: Tensor, graphs: Graphs, relu: bool
+        ctx: Any,
+        h: Tensor,
+        c: Tensor,
+        mask: Tensor | None,
+        weight: Tensor | None,
+        edges: Tensor,
+        graphs: Graphs,
+        relu: bool,
     ) -> Tensor:
         if weight is None:  # a message is then the same along all of a node's edges, so it is formed once a node
             messages, pattern = h.relu() if relu else h.contiguous(), graphs.adjacency
@@ -42,7 +49,9 @@ class GINSum(torch.autograd.Function):
         if ctx.per_edge and (wants_h or wants_weight):
             unmasked = _through_relu(gradient.index_select(0, graphs.edge_index[1]), messages)
             to_h = graphs.sources.by_column.times(unmasked, mask) if wants_h else None
-            to_weight = ((edges if mask is None else edges * mask.unsqueeze(1)).T @ unmasked).T if wants_weight else None
+            to_weight = (
+                ((edges if mask is None else edges * mask.unsqueeze(1)).T @ unmasked).T if wants_weight else None
+            )
         elif wants_h:
             to_h = graphs.adjacency.by_column.times(gradient, mask)
             to_h = _through_relu(to_h, messages) if ctx.relu else to_h

@@ -56,7 +56,9 @@ class EdgeTable(nn.Module):
 
     def forward(self, h: Tensor | None, graphs: Graphs) -> Environment:
         if graphs.num_edges != len(self.logits):
-            raise ValueError("on a node-level task LiSA's masks belong to the whole training graph, and this is another")
+            raise ValueError(
+                "on a node-level task LiSA's masks belong to the whole training graph, and this is another"
+            )
         logits = self.logits.clamp(-LOGIT_LIMIT, LOGIT_LIMIT)
         soft = logits.sigmoid()
         hard = torch.zeros_like(soft).index_fill_(0, logits.detach().topk(self.kept, sorted=False).indices, 1.0)

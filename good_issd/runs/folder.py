@@ -37,7 +37,9 @@ class RunFolder:
         stored = self.describe()
         ours = {**identity, **identity["settings"]}
         theirs = {**{name: stored.get(name) for name in identity}, **stored["settings"]}
-        if differences := sorted(name for name in {*ours, *theirs} - {"settings"} if ours.get(name) != theirs.get(name)):
+        if differences := sorted(
+            name for name in {*ours, *theirs} - {"settings"} if ours.get(name) != theirs.get(name)
+        ):
             raise InputError(
                 f"{self.path} holds a run that differs in {', '.join(differences)}: move it away or use another folder"
             )
@@ -54,7 +56,9 @@ class RunFolder:
             self.check_owner(identity)
             checkpoints = list(self.path.glob("*.ckpt"))
             if checkpoints and not (self.path / RUN_FILE).exists():
-                raise InputError(f"{self.path} holds checkpoints of an unknown run: move them away or use another folder")
+                raise InputError(
+                    f"{self.path} holds checkpoints of an unknown run: move them away or use another folder"
+                )
             if not resume:
                 # In this order, a kill in between leaves no result or resume point without its checkpoints.
                 for stale in (self.result, self.last, self.history, *checkpoints):

@@ -70,6 +70,8 @@ class Result(Scores):
         for title, scores in (("OOD", self), ("ID", self.id_selected)):
             if scores:
                 splits = {name: getattr(scores, name) for name in ("train", "id_val", "id_test", "val", "test")}
-                shown = (f"{name} {score:.4f}" for name, score in (splits | scores.named_tests).items() if score is not None)
+                shown = (
+                    f"{name} {score:.4f}" for name, score in (splits | scores.named_tests).items() if score is not None
+                )
                 lines.append(f"Selected on {title} validation, epoch {scores.selected_epoch}: {'  '.join(shown)}")
         return "\n".join(lines)

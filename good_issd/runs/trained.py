@@ -37,7 +37,9 @@ def load(run_dir: str | PathLike[str]) -> TrainedModel:
         raise InputError(f"{path} holds one of GOOD's own models, which only `goodtg --task test` can load")
     kind = METHODS[stored["name"]]
     with torch.random.fork_rng(devices=[]):  # initialising weights must not move the caller's random stream
-        method = kind(TaskSpec(**stored["task"]), BackboneSettings(**stored["backbone"]), kind.settings_type(**stored["settings"]))
+        method = kind(
+            TaskSpec(**stored["task"]), BackboneSettings(**stored["backbone"]), kind.settings_type(**stored["settings"])
+        )
     method.load_state_dict({key.removeprefix("method."): value for key, value in checkpoint["state_dict"].items()})
     return TrainedModel(method.eval(), DataCard(**stored["card"]))
 
@@ -100,7 +102,9 @@ class TrainedModel:
         molecule = parse_smiles(item) if isinstance(item, str) else item
         if molecule is None:
             raise InputError(f"unreadable SMILES: {item!r}")
-        return Data(**{key: torch.from_numpy(value) for key, value in FEATURISERS[self.card.featuriser](molecule).items()})
+        return Data(
+            **{key: torch.from_numpy(value) for key, value in FEATURISERS[self.card.featuriser](molecule).items()}
+        )
 
     def _batches(self, items: Iterable[GraphLike] | GraphLike) -> Iterator[Batch]:
         if isinstance(items, Batch):

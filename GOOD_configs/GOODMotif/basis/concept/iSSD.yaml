@@ -1,3 +1,3 @@
-includes: [../../backbone.yaml]
+includes: [../../selector.yaml]
 dataset: {domain: basis, shift_type: concept}
 ood: {ood_alg: iSSD}
