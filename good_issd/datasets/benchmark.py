@@ -47,7 +47,7 @@ class Benchmark:
                 if key in store.columns:
                     digest.update(f"{name} {key}".encode())
                     digest.update(store.columns[key].contiguous().numpy())
-                    digest.update(store.slices[key].numpy())
+                    digest.update(store.slices[key].numpy().tobytes())
         return digest.hexdigest()[:16]
 
     def task_spec(self) -> TaskSpec:
@@ -63,8 +63,8 @@ class Benchmark:
             node_features=columns["x"].shape[1:].numel(),
             edge_features=0 if edge_attr is None else edge_attr.shape[1:].numel(),
             outputs=max(int(y.max()) + 1, len(self.card.class_names)) if self.card.task == "multiclass" else y.shape[1],
-            node_categories=featuriser and featuriser.node_categories,
-            edge_categories=featuriser and featuriser.edge_categories,
+            node_categories=featuriser.node_categories if featuriser else None,
+            edge_categories=featuriser.edge_categories if featuriser else None,
             kind=self.card.task,
             level=self.card.level,
             training_edges=columns["edge_index"].shape[1] if self.card.level == "node" else 0,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from good_issd.datasets import drugood, good_files, hiv, motif, ogb, spurious_motif, tu, twitch
 from good_issd.datasets.benchmark import DATA_SEED, Benchmark
@@ -64,7 +65,7 @@ def _drugood(file: str) -> Publisher:
 
 
 def _goods(
-    name: str, domains: tuple[str, ...], drive_id: str, shifts: tuple[str, ...] = GOOD_SHIFTS, **card: str
+    name: str, domains: tuple[str, ...], drive_id: str, shifts: tuple[str, ...] = GOOD_SHIFTS, **card: Any
 ) -> Source:
     good_card = DataCard(**card)
     publisher = Publisher(f"{name}.zip", f"https://drive.google.com/uc?id={drive_id}")

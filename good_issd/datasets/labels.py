@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from good_issd.errors import InputError
 from good_issd.nn.card import DataCard
+from good_issd.nn.spec import TaskKind
 
 MAX_CLASSES = 100
 _MAX_GUESSED_CLASSES = 10
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
+_NEARLY_NUMBER = re.compile(r"\W*\d[\d.,]*(e[+-]?\d+)?\W*")  # such as >10, (3.5) and 20%
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _POSITIVE = ("active", "positive", "pos", "yes", "y", "true", "toxic", "+")
 _METRICS = {"binary": "ROC-AUC", "multiclass": "Accuracy", "regression": "MAE"}
@@ -31,12 +33,16 @@ def _fold(cell: str) -> str:
     return " ".join(cell.split()).casefold().replace("−", "-")
 
 
+def _mostly_numbers(texts: list[str]) -> bool:
+    return 2 * sum(bool(_NEARLY_NUMBER.fullmatch(text)) for text in texts) > len(texts)
+
+
 def could_be_labels(cells: Sequence[str]) -> bool:
     """Numbers that are not a row counter, or words of which there are few."""
     texts = [text for text in map(_fold, cells) if text not in _MISSING]
     if len(set(texts)) < 2:
         return False
-    if 2 * sum(bool(_NUMBER.fullmatch(text)) for text in texts) > len(texts):
+    if _mostly_numbers(texts):
         return not (
             all(text.isdecimal() for text in texts)
             and len(texts) > 2
@@ -57,10 +63,11 @@ def read_column(name: str, cells: Sequence[str], rows: Sequence[int], as_classes
         raise InputError(f"column '{name}' has no labels")
     if not words:
         return Column(_numbers(name, texts))
-    if 2 * len(words) < len(present) and not as_classes:
+    if _mostly_numbers(present) and not as_classes:
         listed = ", ".join(f"row {row}: {text!r}" for row, text in words[:20])
         raise InputError(
-            f"column '{name}' mixes numbers with {len(words):,} other values ({listed}): mend or blank them"
+            f"column '{name}' has {len(words):,} values that are not plain numbers ({listed}): "
+            "mend or blank them, or use --label-type class"
         )
     spelling = {
         text: cell.strip() for text, cell in reversed(list(zip(texts, cells, strict=True))) if text not in _MISSING
@@ -74,7 +81,7 @@ def _numbers(name: str, texts: list[str]) -> NDArray[np.float64]:
     commas = [text for text in texts if "," in text]
     if commas and (any("." in text for text in texts) or all(map(_MAYBE_THOUSANDS.fullmatch, commas))):
         raise InputError(
-            f"in column '{name}', the comma in {commas[0]} may mark decimals or thousands: write numbers with a point only"
+            f"in column '{name}', the comma in {commas[0]} may mark decimals or thousands: use points only"
         )
     return np.array([np.nan if text in _MISSING else float(text.replace(",", ".")) for text in texts])
 
@@ -94,7 +101,7 @@ def make_labels(columns: Mapping[str, Column], label_type: str | None, **card: A
         )
     if len(columns) > 1 and (max(counts) > 2 or min(counts) == 0 < max(counts)):
         raise InputError("several label columns must be all binary, or all numbers (say so with --label-type number)")
-    task = "regression" if not max(counts) else "binary" if max(counts) <= 2 else "multiclass"
+    task: TaskKind = "regression" if not max(counts) else "binary" if max(counts) <= 2 else "multiclass"
     values = np.stack([column.values for column in columns.values()], axis=1)
     classes = next(iter(columns.values())).classes if len(columns) == 1 else ()
     labels = values[:, 0].astype(np.int64) if task == "multiclass" else values.astype(np.float32)

@@ -155,8 +155,8 @@ def _assemble(
         raise InputError(f"a graph has {largest:,} nodes, above the limit of {MAX_NODES:,}")
     if not isinstance(split, str) and len(split) != len(store):
         raise InputError(f"the split names {len(split):,} graphs, but there are {len(store):,}")
-    labelled = np.flatnonzero(~np.isnan([column.values for column in columns.values()]).all(axis=0))
-    if not len(labelled):
+    labelled = np.flatnonzero(~np.isnan([column.values for column in columns.values()]).all(axis=0)).tolist()
+    if not labelled:
         raise InputError("no graph has a label")
     if len(labelled) < len(store):
         logger.warning("%d rows have no label and are left out", len(store) - len(labelled))

@@ -1,6 +1,7 @@
 """Fetch, build and load benchmarks under a data root, safely when several runs start at once."""
 
 import logging
+import sys
 from pathlib import Path
 
 import gdown
@@ -100,4 +101,6 @@ def _download(publisher: Publisher, path: Path) -> None:
         gdown.download(publisher.address, str(path))
         return
     pooch.get_logger().setLevel(logging.WARNING)
-    pooch.retrieve(publisher.address, publisher.sha256, fname=path.name, path=path.parent)
+    pooch.retrieve(
+        publisher.address, publisher.sha256, fname=path.name, path=path.parent, progressbar=sys.stderr.isatty()
+    )

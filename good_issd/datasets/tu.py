@@ -37,7 +37,7 @@ class TuGraphs:
         store = store.with_column("y", torch.tensor(y, dtype=torch.float).unsqueeze(1))
         split = size_bands(sizes, *self.bands) if self.bands else train_on_small(sizes, 0.5)
         card = DataCard(
-            task="binary", metric="Accuracy", source=f"TUDataset {self.name}", class_names=map(str, classes)
+            task="binary", metric="Accuracy", source=f"TUDataset {self.name}", class_names=tuple(map(str, classes))
         )
         yield "covariate", Benchmark(split_store(store, split, sizes), card)
 

@@ -60,7 +60,10 @@ def _read_stock_log(path: Path) -> Result | None:
         )
     number = None if place["round"] == "None" else int(place["round"])
     return Result(
-        **{key: place[key] for key in ("algorithm", "dataset", "domain", "shift")},
+        algorithm=place["algorithm"],
+        dataset=place["dataset"],
+        domain=place["domain"],
+        shift=place["shift"],
         selected_epoch=epochs[-1],
         val=val,
         test=test,

@@ -9,7 +9,7 @@ from good_issd.experiments.leaderboard import Row
 
 
 def seed_plot(rows: list[Row]) -> Figure:
-    """A panel for each data set: a dot for each seed and a bar for the mean. Quoted rows are grey, with their deviation."""
+    """A panel for each data set: a dot for each seed and a bar for the mean. Quoted rows are grey."""
     panels = [list(group) for _, group in groupby(rows, key=lambda row: row.cell)]
     heights = [0.9 + 0.42 * len(panel) for panel in panels]
     figure = Figure(figsize=(9, sum(heights)), layout="constrained")

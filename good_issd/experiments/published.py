@@ -15,7 +15,11 @@ def quoted_rows() -> list[Row]:
     with Path(__file__).with_name("published.csv").open(encoding="utf-8") as stream:
         return [
             Row(
-                *(line[key] for key in ("dataset", "domain", "shift", "algorithm", "metric")),
+                line["dataset"],
+                line["domain"],
+                line["shift"],
+                line["algorithm"],
+                line["metric"],
                 mean=float(line["mean"]),
                 std=float(line["std"]) if line["std"] else None,
                 seeds=None,

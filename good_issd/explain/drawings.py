@@ -59,8 +59,10 @@ def _graph_figure(graph: Data, shades: dict[tuple[int, int], float]) -> Figure:
     axes.add_collection(
         LineCollection([places[list(edge)] for edge in shades], colors=_SHADE(list(shades.values())), linewidths=width)
     )
-    axes.scatter(*places.T, s=2 * width**2, color="0.45", zorder=2)
-    axes.scatter(*places[true_nodes].T, s=6 * width**2, color=TRUTH_COLOUR, edgecolors="white", zorder=3)
+    axes.scatter(places[:, 0], places[:, 1], s=2 * width**2, color="0.45", zorder=2)
+    axes.scatter(
+        places[true_nodes, 0], places[true_nodes, 1], s=6 * width**2, color=TRUTH_COLOUR, edgecolors="white", zorder=3
+    )
     axes.margins(0.08)
     axes.set_axis_off()
     return figure

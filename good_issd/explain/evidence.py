@@ -25,7 +25,7 @@ SPLIT_TITLES = {
 
 @torch.no_grad()
 def edge_evidence(method: Method, splits: dict[str, GraphStore]) -> dict[str, dict[str, Any]]:
-    """For each split with both kinds of edge: ROC-AUC, the invariant edges' score and rank, and Table 8 of the paper."""
+    """For each split with both kinds of edge: ROC-AUC, the invariant edges' score and rank, and Table 8."""
     evidence = {}
     for name in SPLIT_TITLES:
         truth = splits[name].columns.get("edge_gt") if name in splits else None

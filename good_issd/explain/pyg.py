@@ -36,7 +36,7 @@ class SelectorExplainer(ExplainerAlgorithm):
 
 
 class TensorModel(nn.Module):
-    """A method under PyG's calling convention. An edge mask that PyG sets, as for fidelity, replaces the method's own."""
+    """A method under PyG's calling convention. An edge mask that PyG sets replaces the method's own."""
 
     def __init__(self, method: Method) -> None:
         super().__init__()

@@ -6,7 +6,7 @@ from good_issd.graphs.segments import lowest_percent, segment_ranks, segment_siz
 
 
 def mean_ranks_from_top(scores: Tensor, graph_of_edge: Tensor, num_graphs: int) -> Tensor:
-    """Each edge's place in its graph as a fraction: near 0 for the highest score, near 1 for the lowest, ties shared."""
+    """Each edge's place in its graph: near 0 for the highest score, near 1 for the lowest, ties shared."""
     sizes = segment_sizes(graph_of_edge, num_graphs)[graph_of_edge]
     # Ties are broken by position, forwards in one ranking and backwards in the other.
     forwards = segment_ranks(-scores, graph_of_edge, num_graphs)

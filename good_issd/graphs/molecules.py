@@ -25,11 +25,11 @@ def parse_smiles(smiles: str, check_valence: bool = True) -> Molecule | None:
     if not smiles.isascii():  # RDKit would stop at the first such character, and keep what came before
         return None
     with rdBase.BlockLogs():
-        molecule = Chem.MolFromSmiles(smiles.strip(), _WITHOUT_NAME)
-        if molecule is None and not check_valence and (molecule := Chem.MolFromSmiles(smiles, sanitize=False)):
-            molecule.UpdatePropertyCache(strict=False)
-            if Chem.SanitizeMol(molecule, Chem.SANITIZE_ALL ^ Chem.SANITIZE_PROPERTIES, catchErrors=True):
-                return None
+        molecule: Molecule = Chem.MolFromSmiles(smiles.strip(), _WITHOUT_NAME)
+        if molecule is None and not check_valence and (unchecked := Chem.MolFromSmiles(smiles, sanitize=False)):
+            unchecked.UpdatePropertyCache(strict=False)
+            failed = Chem.SanitizeMol(unchecked, Chem.SANITIZE_ALL ^ Chem.SANITIZE_PROPERTIES, catchErrors=True)
+            molecule = None if failed else unchecked
     return molecule if molecule is not None and molecule.GetNumAtoms() else None
 
 

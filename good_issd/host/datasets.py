@@ -20,10 +20,10 @@ from good_issd.datasets.catalog import CATALOG
 from good_issd.errors import InputError
 from good_issd.graphs.store import GraphStore
 from good_issd.nn.card import DataCard
-from good_issd.nn.spec import TaskSpec
+from good_issd.nn.spec import TaskKind, TaskSpec
 
 SPLITS = ("train", "val", "test", "id_val", "id_test")
-_GOOD_TASKS = {
+_GOOD_TASKS: dict[TaskKind, str] = {
     "binary": "Binary classification",
     "multiclass": "Multi-label classification",
     "regression": "Regression",

@@ -47,6 +47,10 @@ class _EpochFeed:
 
 
 class PluginPipeline(Pipeline):
+    """Runs a task for any algorithm. GOOD calls the public methods, in the order in which they stand."""
+
+    loader: dict[str, Any]
+
     def __init__(self, task: str, model: torch.nn.Module, loader: Any, ood_algorithm: Any, config: Any) -> None:
         super().__init__(task, model, dict(loader), ood_algorithm, config)
         self.settings = config.plan.run

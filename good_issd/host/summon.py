@@ -27,7 +27,7 @@ def resolved_tree(args: Any) -> tuple[Tree, RunPlan]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Argument .* in the chosen config")
         config_reader.args2config(tree, args)
-    assignments = {}
+    assignments: dict[str, Any] = {}
     for name, value in getattr(args, "assignments", {}).items():
         owner = next((part for part in (*(tree[section] for section in SECTIONS), tree) if name in part), assignments)
         owner[name] = value

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor
@@ -18,7 +18,7 @@ from good_issd.methods import METHODS, BackboneSettings, Method, TaskSpec
 from good_issd.nn.card import DataCard
 from good_issd.runs.folder import CHECKPOINTS, RunFolder
 
-GraphLike = Data | str | Molecule
+GraphLike: TypeAlias = Data | str | Molecule
 _BATCH_SIZE = 128
 
 

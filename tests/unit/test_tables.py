@@ -83,6 +83,7 @@ def test_an_sdf_gives_the_same_molecules_and_labels(tmp_path, name):
         (text().replace("mol 3,", "mol, 3,"), "row 5 .* has 4 fields"),
         (text().replace("mol 3,", '"mol 3,'), "cannot be read"),
         (text().replace("-9.00", ">10"), "row 2: '>10'"),
+        (text(rows=[(*row[:2], f"({row[2]})") for row in ROWS]), "not plain numbers"),
         (text(";").replace("-9.00", "1,234"), "decimals or thousands"),
         (text(rows=[(value, smiles, value) for _, smiles, value in ROWS]), r"--label-column \(name, logS\)"),
         (
