@@ -20,7 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--label-type", choices=("class", "number"), help="default: up to ten whole numbers are classes"
     )
     parser.add_argument(
-        "--split", help="scaffold (default for molecules), size (default for graphs), random or column:NAME"
+        "--split",
+        help="scaffold (default for molecules), shuffled-scaffold, size (default for graphs), random or column:NAME",
     )
     parser.add_argument("--algorithm", default="iSSD", metavar="NAME", help="iSSD (default), Control, LiSA, VREx, …")
     parser.add_argument("--skip-invalid", action="store_true", help="go on without unreadable molecules")

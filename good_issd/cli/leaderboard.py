@@ -24,7 +24,7 @@ def run(options: Namespace) -> None:
     folders = options.folders or [storage_dir()]
     rows = leaderboard.build(collect(folders), options.select)
     if options.published:
-        rows = published.with_published(rows)
+        rows = published.with_published(rows, options.select)
     if not rows:
         raise InputError(f"there are no finished runs to show in {', '.join(map(str, folders))}")
     if options.plot:

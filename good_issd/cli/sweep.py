@@ -48,9 +48,9 @@ def run(options: Namespace) -> None:
     from good_issd.experiments.sweep import Sweep
 
     sweep = Sweep(options.rounds, options.goodtg_flags, _executor(options))
-    by_config = {
-        config: grids.read_grid(options.grid, Path(config).stem) if options.grid else {} for config in options.configs
-    }
+    by_config = (
+        grids.read_grids(options.grid, options.configs) if options.grid else {one: {} for one in options.configs}
+    )
     searched = {
         config: grid for config, grid in by_config.items() if options.trials and options.trials < grids.size(grid)
     }

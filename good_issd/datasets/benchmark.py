@@ -79,7 +79,7 @@ class Benchmark:
             labels = store.columns["y"].reshape(len(store.columns["y"]), -1).float()
             distinct = max(len(column[~column.isnan()].unique()) for column in labels.T)
             if distinct < 2 and self.card.task != "regression":
-                raise InputError(f"the {name} split has only one class, so it cannot be used. {remedy}".strip())
+                raise InputError(f"the {name} split's {len(labels):,} labels have only one class. {remedy}".strip())
 
     def describe(self) -> str:
         """One line a split: its size and class counts."""
@@ -90,8 +90,7 @@ class Benchmark:
             if self.card.task != "regression":
                 values, counts = y[~y.isnan()].long().unique(return_counts=True)
                 names = [self.card.class_names[value] if self.card.class_names else value for value in values.tolist()]
-                line += "   " + ", ".join(
-                    f"class {n}: {count:,}" for n, count in zip(names, counts.tolist(), strict=True)
-                )
+                line += f"   over {y.shape[1]} tasks, " if y.shape[1:].numel() > 1 else "   "
+                line += ", ".join(f"class {n}: {count:,}" for n, count in zip(names, counts.tolist(), strict=True))
             lines.append(line)
         return "\n".join(lines)

@@ -1,7 +1,7 @@
 """Work out a task from columns of labels as people write them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ _MISSING = ("", "na", "n/a", "#n/a", "nan", "null")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 _NEARLY_NUMBER = re.compile(r"\W*\d[\d.,]*(e[+-]?\d+)?\W*")  # such as >10, (3.5) and 20%
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-_POSITIVE = ("active", "positive", "pos", "yes", "y", "true", "toxic", "+")
+_POSITIVE = ("active", "positive", "pos", "yes", "y", "true", "toxic")
 _METRICS = {"binary": "ROC-AUC", "multiclass": "Accuracy", "regression": "MAE"}
 
 
@@ -72,9 +72,14 @@ def read_column(name: str, cells: Sequence[str], rows: Sequence[int], as_classes
     spelling = {
         text: cell.strip() for text, cell in reversed(list(zip(texts, cells, strict=True))) if text not in _MISSING
     }
-    order = sorted(spelling, key=lambda text: (len(spelling) == 2 and text in _POSITIVE, text))
+    order = sorted(spelling, key=lambda text: (len(spelling) == 2 and _sounds_positive(text, spelling), text))
     place = {text: float(index) for index, text in enumerate(order)}
     return Column(np.array([place.get(text, np.nan) for text in texts]), tuple(spelling[text] for text in order))
+
+
+def _sounds_positive(text: str, both: Iterable[str]) -> bool:
+    """Active, BBB+, or mutagen beside nonmutagen."""
+    return text in _POSITIVE or text.endswith("+") or any(other != text and other.endswith(text) for other in both)
 
 
 def _numbers(name: str, texts: list[str]) -> NDArray[np.float64]:
@@ -105,7 +110,9 @@ def make_labels(columns: Mapping[str, Column], label_type: str | None, **card: A
     values = np.stack([column.values for column in columns.values()], axis=1)
     classes = next(iter(columns.values())).classes if len(columns) == 1 else ()
     labels = values[:, 0].astype(np.int64) if task == "multiclass" else values.astype(np.float32)
-    return labels, DataCard(task=task, metric=_METRICS[task], label_names=tuple(columns), class_names=classes, **card)
+    positive = tuple(column.classes[-1] for column in columns.values()) if task == "binary" else ()
+    names: dict[str, Any] = {"label_names": tuple(columns), "class_names": classes, "positive_classes": positive}
+    return labels, DataCard(task=task, metric=_METRICS[task], **names, **card)
 
 
 def _as_classes(column: Column, label_type: str | None) -> Column:

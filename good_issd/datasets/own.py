@@ -1,6 +1,7 @@
 """A user's own molecules or graphs, as a benchmark with its split."""
 
 import logging
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,15 +28,17 @@ MAX_ROWS = 1_000_000
 MAX_NODES = 100_000
 _SPLIT_WORDS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _SPLIT_WORDS |= dict.fromkeys(("val", "valid", "validation", "dev"), "val")
-_REMEDY = "Try --split random, assign the splits yourself with --split column:NAME, or add examples of the rare class."
+_REMEDY = (
+    "A file that is sorted by label often does this: try --split shuffled-scaffold, size or random, "
+    "or assign the splits yourself with --split column:NAME."
+)
 
 
 @dataclass(frozen=True)
 class OwnData:
-    """`rows` numbers the graphs as the user knows them; each split's `idx` column indexes it."""
+    """Each split's `row` column numbers its graphs as the user knows them."""
 
     benchmark: Benchmark
-    rows: list[int]
     split_kind: str
 
 
@@ -117,10 +120,9 @@ def _find_labels(table: MoleculeTable, rows: list[TableRow], split_place: int | 
     others = [place for place in range(len(table.columns)) if place not in (table.smiles, split_place)]
     places = [place for place in others if could_be_labels([row.cells[place] for row in rows])]
     if len(places) != 1:
-        candidates = ", ".join(table.columns[place] for place in places or others) or "it has no other column"
-        raise InputError(
-            f"{len(places)} columns of {table.path} could be labels: choose with --label-column ({candidates})"
-        )
+        candidates = shlex.join(table.columns[place] for place in places or others)
+        advice = f"Choose one or several of them: --label-column {candidates}" if others else "It has no other column"
+        raise InputError(f"{len(places)} columns of {table.path} look like labels. {advice}")
     logger.info("Taking the labels from column '%s'", table.columns[places[0]])
     return places[0]
 
@@ -159,14 +161,18 @@ def _assemble(
     if not labelled:
         raise InputError("no graph has a label")
     if len(labelled) < len(store):
-        logger.warning("%d rows have no label and are left out", len(store) - len(labelled))
+        unlabelled = [str(rows[place]) for place in sorted(set(range(len(store))) - set(labelled))]
+        logger.warning(
+            "%d rows have no label and are left out, from row %s", len(unlabelled), ", ".join(unlabelled[:20])
+        )
     columns = {name: column._replace(values=column.values[labelled]) for name, column in columns.items()}
     labels, described = make_labels(columns, label_type, **card)
     store, rows = store.subset(labelled).with_column("y", torch.from_numpy(labels)), [rows[place] for place in labelled]
+    store = store.with_column("row", torch.tensor(rows))
     members, domains = _split(store, split if isinstance(split, str) else [split[place] for place in labelled], rows)
     benchmark = Benchmark(splits.split_store(store, members, domains), described)
     benchmark.check(_REMEDY)
-    return OwnData(benchmark, rows, split if isinstance(split, str) else "given")
+    return OwnData(benchmark, split if isinstance(split, str) else "given")
 
 
 def _split(store: GraphStore, split: str | Sequence[str], rows: list[int]) -> tuple[splits.Split, Sequence[Any]]:
@@ -184,7 +190,7 @@ def _split(store: GraphStore, split: str | Sequence[str], rows: list[int]) -> tu
         return splits.random_split(len(store)), sizes
     if "smiles" not in store.columns:
         raise InputError(f"graphs that are not molecules are split by size or at random, not by '{split}'")
-    if split != "scaffold":
-        raise unknown_name("split", split, ("scaffold", "size", "random", "column:NAME"))
+    if split not in ("scaffold", "shuffled-scaffold"):
+        raise unknown_name("split", split, ("scaffold", "shuffled-scaffold", "size", "random", "column:NAME"))
     scaffolds = scaffolds_of(store.columns["smiles"], chirality=True)
-    return splits.scaffold_split(scaffolds), scaffolds
+    return splits.scaffold_split(scaffolds, shuffle_ties=split != "scaffold"), scaffolds

@@ -41,13 +41,17 @@ def split_store(store: GraphStore, split: Mapping[str, Sequence[int]], domains: 
     return {name: store.subset(members) for name, members in split.items()}
 
 
-def scaffold_split(scaffolds: Sequence[str]) -> Split:
-    """OGB's rule: whole scaffold groups, largest first, fill training to 80% and validation to 90%."""
+def scaffold_split(scaffolds: Sequence[str], shuffle_ties: bool = False) -> Split:
+    """OGB's rule: whole scaffold groups, largest first, fill training to 80% and validation to 90%.
+
+    Of equally large groups, OGB takes the later in the file first.
+    """
+    place = np.random.RandomState(DATA_SEED).permutation(len(scaffolds)) if shuffle_ties else range(len(scaffolds))
     groups = defaultdict(list)
     for position, scaffold in enumerate(scaffolds):
         groups[scaffold].append(position)
     split: Split = {"train": [], "val": [], "test": []}
-    for group in sorted(groups.values(), key=lambda group: (len(group), group[0]), reverse=True):
+    for group in sorted(groups.values(), key=lambda group: (len(group), place[group[0]]), reverse=True):
         if len(split["train"]) + len(group) <= 0.8 * len(scaffolds):
             split["train"] += group
         elif len(split["train"]) + len(split["val"]) + len(group) <= 0.9 * len(scaffolds):

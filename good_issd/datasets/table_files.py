@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import csv
 import gzip
+import shlex
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -74,7 +75,7 @@ class MoleculeTable:
         molecule = parse_smiles(text) if len(text) <= _MAX_SMILES_LENGTH else None
         if len(text) > _MAX_SMILES_LENGTH or (molecule and molecule.GetNumAtoms() > MAX_ATOMS):
             return f"row {row.number}: larger than the limit of {MAX_ATOMS:,} atoms"
-        return molecule or f"row {row.number}: {repr(text) if text else 'no readable structure'}"
+        return molecule or f"row {row.number}: {_fault(text)}"
 
     @contextmanager
     def _open(self, mode: str, **options: Any) -> Iterator[IO[Any]]:
@@ -84,7 +85,7 @@ class MoleculeTable:
                 yield stream
         except UnicodeDecodeError as error:
             raise InputError(f"{self.path} is not UTF-8 text: save it as CSV (UTF-8)") from error
-        except (OSError, EOFError, zlib.error, csv.Error) as error:
+        except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"{self.path} cannot be read: {getattr(error, 'strerror', None) or error}") from error
 
     def _lines(self, delimiter: str | None, width: int = 0, strict: bool = True) -> Iterator[TableRow]:
@@ -94,9 +95,15 @@ class MoleculeTable:
             lines = (
                 csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=strict) if delimiter else split
             )
-            yield from (
-                TableRow(number, cells) for number, cells in enumerate(lines, start=1) if "".join(cells).strip()
-            )
+            number = 0
+            try:
+                for number, cells in enumerate(lines, start=1):
+                    if "".join(cells).strip():
+                        yield TableRow(number, cells)
+            except csv.Error as error:
+                raise InputError(
+                    f"row {number + 1} of {self.path} cannot be read, check its quotes: {error}"
+                ) from error
 
     def _text_columns(self, smiles_column: str | None) -> list[str]:
         is_smi = self.form in (".smi", ".smiles")
@@ -106,7 +113,9 @@ class MoleculeTable:
         if not samples["\t"]:
             raise InputError(f"{self.path} is empty")
         # Tabs and semicolons go first, since commas also occur in names and as decimal marks.
-        self.delimiter = next((mark for mark in samples if _usual_width(samples[mark]) > 1), None if is_smi else "\t")
+        marks = [mark for mark in samples if _usual_width(samples[mark]) > 1]
+        marks = [mark for mark in marks if _sets_molecules_apart(samples[mark])] or marks
+        self.delimiter = marks[0] if marks else None if is_smi else "\t"
         sample = samples[self.delimiter] if self.delimiter else list(islice(self._lines(None), _SAMPLE_ROWS))
         wanted = {"smiles", (smiles_column or "smiles").strip().casefold()}
         named = (row for row in sample if wanted & {cell.strip().casefold() for cell in row.cells})
@@ -133,7 +142,7 @@ class MoleculeTable:
             place for place in range(len(self.columns)) if _mostly_molecules([row.cells[place] for row in sample])
         ]
         if len(places) != 1:
-            candidates = ", ".join(self.columns[place] for place in places or range(len(self.columns)))
+            candidates = shlex.join(self.columns[place] for place in places or range(len(self.columns)))
             raise InputError(
                 f"{len(places)} columns of {self.path} hold SMILES: name one with --smiles-column ({candidates})"
             )
@@ -164,13 +173,27 @@ def unreadable(path: Path, problems: list[str]) -> str:
     return "\n  ".join([f"{len(problems):,} molecules in {path} cannot be used:", *problems])
 
 
+def _fault(text: str) -> str:
+    if not text:
+        return "no readable structure"
+    with rdBase.BlockLogs():
+        unchecked = Chem.MolFromSmiles(text, sanitize=False) if text.isascii() else None
+        problems = Chem.DetectChemistryProblems(unchecked) if unchecked else ()
+    reason = problems[0].Message().strip() if problems else "not valid SMILES"
+    return f"{text if text.isprintable() else repr(text)} ({reason})"
+
+
+def _sets_molecules_apart(rows: list[TableRow]) -> bool:
+    return any(_mostly_molecules(column) for column in zip_longest(*(row.cells for row in rows[-20:]), fillvalue=""))
+
+
 def _usual_width(rows: list[TableRow], cap: int | None = None) -> int:
     """The commonest number of cells; of equally common ones, the largest."""
     counts = Counter(min(len(row.cells), cap or len(row.cells)) for row in rows)
     return max(counts, key=lambda width: (counts[width], width), default=0)
 
 
-def _mostly_molecules(cells: list[str]) -> bool:
+def _mostly_molecules(cells: Sequence[str]) -> bool:
     """Single letters, such as the classes B and C or Y and N, are valid SMILES too, so they do not count."""
     texts = [cell for cell in cells if len(cell) <= _MAX_SMILES_LENGTH and cell.strip()]
     molecules = [molecule for molecule in map(parse_smiles, texts) if molecule]

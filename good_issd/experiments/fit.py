@@ -32,10 +32,12 @@ def fit(read: Callable[[], OwnData], out: Path, algorithm: str, flags: Sequence[
     make_job([*arguments, *flags])
     data = read()
     card = data.benchmark.card
-    positive = (
-        f", predicting the probability of '{card.class_names[1]}'" if card.task == "binary" and card.class_names else ""
-    )
-    logger.info("Task: %s, scored by %s%s\n%s", card.task, card.metric, positive, data.benchmark.describe())
+    logger.info("Task: %s on %s, scored by %s", card.task, ", ".join(card.label_names), card.metric)
+    for label, positive in zip(card.label_names, card.positive_classes, strict=False):
+        logger.info("The prediction for %s is the probability of '%s'", label, positive)
+    logger.info(data.benchmark.describe())
+    if data.split_kind == "random":
+        logger.warning("a random split has no shift, so the scores labelled OOD below are in-distribution scores")
     _save(data, out)
     run_goodtg([*arguments, f"--domain={data.split_kind}", *flags])
 
@@ -53,8 +55,7 @@ def _save(data: OwnData, out: Path) -> None:
     for name, store in data.benchmark.splits.items():
         smiles = store.columns.get("smiles", [""] * len(store))
         lines += [
-            (data.rows[n], name, spreadsheet_text(text))
-            for n, text in zip(store.columns["idx"].tolist(), smiles, strict=True)
+            (row, name, spreadsheet_text(text)) for row, text in zip(store.columns["row"].tolist(), smiles, strict=True)
         ]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([("row", "split", "smiles"), *sorted(lines)])

@@ -1,6 +1,8 @@
 """A grid file: each name with the list of its values."""
 
 import json
+import logging
+from collections.abc import Sequence
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -9,15 +11,28 @@ from typing import Any
 from good_issd.errors import InputError
 from good_issd.host.config_files import read_yaml, resolve_config
 
+logger = logging.getLogger(__name__)
 Grid = dict[str, list[Any]]
 Cell = dict[str, Any]
 MAX_CELLS = 10_000
 _NOT_SWEPT = ("exp_round", "log_file")  # GOOD's sweep files list these too
 
 
-def read_grid(path: str | Path, config_name: str) -> Grid:
-    """The names at the top level, and those in a section named after the config, such as `VREx:`."""
+def read_grids(path: str | Path, configs: Sequence[str]) -> dict[str, Grid]:
+    """For each config, the names at the top level and those in a section named after it, such as `VREx:`."""
     content = read_yaml(resolve_config(path))
+    names = {config: Path(config).stem for config in configs}
+    for section in (
+        name for name, values in content.items() if isinstance(values, dict) and name not in names.values()
+    ):
+        logger.warning("the section '%s' of %s is named after none of the configs, and is not used", section, path)
+    grids = {config: _grid_of(content, name, path) for config, name in names.items()}
+    if not any(grids.values()):
+        raise InputError(f"{path} gives these configs nothing to sweep")
+    return grids
+
+
+def _grid_of(content: dict[str, Any], config_name: str, path: str | Path) -> Grid:
     section = content.get(config_name, {})
     grid = {name: values for name, values in content.items() if not isinstance(values, dict) and name not in _NOT_SWEPT}
     grid |= section if isinstance(section, dict) else {}

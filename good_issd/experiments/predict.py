@@ -50,7 +50,7 @@ def predict_table(model: TrainedModel, table: MoleculeTable, out: Path, skip_inv
                 unreadable(table.path, problems) + "\nMend them, or leave their rows blank with --skip-invalid"
             )
     if problems:
-        logger.warning(unreadable(table.path, problems))
+        logger.warning("%s\nTheir predictions are blank.", unreadable(table.path, problems))
     return predicted
 
 

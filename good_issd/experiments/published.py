@@ -29,19 +29,21 @@ def quoted_rows() -> list[Row]:
         ]
 
 
-def with_published(rows: list[Row]) -> list[Row]:
+def with_published(rows: list[Row], select: str) -> list[Row]:
     """Add the quoted rows of each data set that has measured ones (or all, if none has), and flag the protocols."""
     cells = {row.cell for row in rows}
     quoted = [row for row in quoted_rows() if row.cell in cells or not cells]
     for row in rows:
         for source in (_PAPER, _GOOD):
             is_quoted = any(other.cell == row.cell and source in other.source for other in quoted)
-            if is_quoted and (differences := _differences(row, source)):
+            if is_quoted and (differences := _differences(row, source, select)):
                 row.notes.append(f"protocol differs from the {source}: {', '.join(differences)}")
     return sorted([*rows, *quoted], key=lambda row: row.cell)
 
 
-def _differences(row: Row, source: str) -> list[str]:
+def _differences(row: Row, source: str, select: str) -> list[str]:
+    if "log" in row.settings:
+        return ["perhaps, since a log records too little"]
     protocol: dict[str, Any]
     if source == _GOOD:
         protocol = {
@@ -57,6 +59,6 @@ def _differences(row: Row, source: str) -> list[str]:
         protocol = {"model_layer": 4, "global_pool": "sum", "train_bs": 64, "seeds": 4}
         protocol |= {"dim_hidden": _PAPER_WIDTHS[row.dataset]} if row.dataset in _PAPER_WIDTHS else {}
         protocol |= {"release": "ChEMBL 30"} if row.dataset == "EC50" else {}
-    protocol |= {"weight_average": 0, "walk_steps": 0, "unselected": "dropped"}
-    ours = row.settings | {"seeds": row.seeds, "release": row.data_source.rpartition(", ")[2]}
+    protocol |= {"weight_average": 0, "walk_steps": 0, "unselected": "dropped", "validation": "ood"}
+    ours = row.settings | {"seeds": row.seeds, "validation": select, "release": row.data_source.rpartition(", ")[2]}
     return [f"{name} {ours[name]} (not {value})" for name, value in protocol.items() if ours.get(name, value) != value]

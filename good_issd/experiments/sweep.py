@@ -14,7 +14,7 @@ from good_issd.experiments import grid as grids
 from good_issd.experiments.grid import Cell, Grid
 from good_issd.host.arguments import group_flags
 from good_issd.host.config_files import resolve_config, write_yaml
-from good_issd.host.run_jobs import make_job, standalone_config
+from good_issd.host.run_jobs import make_sweep_job, standalone_config
 from good_issd.jobs.job import Job
 from good_issd.runs.result import Result, lower_is_better
 
@@ -35,7 +35,7 @@ class Sweep:
         if clash := [name for name, _ in group_flags(self.flags) if name in _SET_BY_SWEEP]:
             raise InputError(f"a sweep sets --{clash[0]} itself")
         self.rounds = list(dict.fromkeys(self.rounds))
-        self._job = cache(make_job)  # GOOD's parser takes a twentieth of a second
+        self._job = cache(make_sweep_job)  # GOOD's parser takes a twentieth of a second
 
     def arguments(self, config: str, cell: Cell) -> list[str]:
         chosen = ["--set", *grids.assignments(cell)] if cell else []

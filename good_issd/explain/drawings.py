@@ -37,6 +37,7 @@ def draw(graph: Data, scores: Tensor, form: str) -> bytes:
 def _draw_molecule(molecule: object, shades: dict[tuple[int, int], float], form: str) -> bytes:
     canvas = rdMolDraw2D.MolDraw2DSVG(360, 280) if form == "svg" else rdMolDraw2D.MolDraw2DCairo(900, 700)
     canvas.drawOptions().useBWAtomPalette()
+    canvas.drawOptions().highlightBondWidthMultiplier = 5
     drawn = rdMolDraw2D.PrepareMolForDrawing(molecule, addChiralHs=False)
     bonds = {edge: drawn.GetBondBetweenAtoms(*edge) for edge in shades}
     colours = {bond.GetIdx(): tuple(map(float, _SHADE(shades[edge])[:3])) for edge, bond in bonds.items() if bond}

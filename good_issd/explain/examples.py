@@ -29,8 +29,11 @@ class Example:
 
 
 def from_store(store: GraphStore) -> list[Example]:
-    places = range(0, len(store), -(-len(store) // CANDIDATES))
-    return [Example(f"test graph {place}", store[place], store[place].y.flatten().float()) for place in places]
+    graphs = {place: store[place] for place in range(0, len(store), -(-len(store) // CANDIDATES))}
+    return [
+        Example(f"row {int(graph.row)}" if "row" in graph else f"test graph {place}", graph, graph.y.flatten().float())
+        for place, graph in graphs.items()
+    ]
 
 
 def from_table(model: TrainedModel, table: MoleculeTable) -> list[Example]:
@@ -114,4 +117,4 @@ def _caption(model: TrainedModel, output: Tensor, example: Example) -> str:
     parts = [
         f"{name} {value:.2f}{truth(label)}" for name, value, label in zip(names, output.tolist(), labels, strict=False)
     ]
-    return f"{example.name}: {'; '.join(parts[:_CAPTIONED_TASKS])}"
+    return f"{example.name}: " + "\n".join(parts[:_CAPTIONED_TASKS])

@@ -99,6 +99,7 @@ class Report:
 
     @staticmethod
     def _picture(name: str, caption: str, example: examples.Example, scores: torch.Tensor) -> Picture:
+        caption += f"\n{example.graph.smiles}" if "smiles" in example.graph else ""
         return Picture(name, caption, partial(drawings.draw, example.graph, scores))
 
     def _data(self) -> Benchmark:

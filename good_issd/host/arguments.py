@@ -13,7 +13,8 @@ from good_issd.host.config_files import parse_value, resolve_config
 
 _stock_parser = good_args.args_parser
 # GOOD parses these and then overwrites them.
-_DERIVED = ("log_path", "test_ckpt", "id_test_ckpt", "tensorboard_logdir", "ctn_epoch", "epoch")
+_DERIVED = {"log_path", "test_ckpt", "id_test_ckpt", "tensorboard_logdir", "ctn_epoch", "epoch", "alpha"}
+_DERIVED |= {"dim_node", "dim_edge", "num_classes", "num_envs", "dataset_type"}
 
 
 @cache
@@ -45,13 +46,13 @@ def check_flags(argv: Sequence[str]) -> None:
             raise InputError(f"'{words[0]}' belongs to no flag. Name a config with --config_path")
         if name != "set" and name not in good_flags():
             raise unknown_name("flag", f"--{name}", [f"--{known}" for known in (*good_flags(), "set")])
-        if name in _DERIVED:
-            raise InputError(
-                f"--{name} has no effect, because GOOD works its value out. Use --ckpt_dir to choose a folder"
-            )
         if len(words) > 1 and good_flags().get(name) in (int, float, str, bool):
             raise InputError(f"--{name} takes one value, not {len(words)}: {' '.join(words)}")
-    if {"exp_round", "random_seed"} <= {name for name, _ in groups}:
+    given = {name for name, _ in groups}
+    given |= {word.partition("=")[0] for name, words in groups if name == "set" for word in words}
+    if ignored := given & _DERIVED:
+        raise InputError(f"'{min(ignored)}' cannot be set, because GOOD works its value out")
+    if {"exp_round", "random_seed"} <= given:
         raise InputError("--exp_round sets the seed, so it cannot be given with --random_seed")
 
 

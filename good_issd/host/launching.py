@@ -37,8 +37,7 @@ class SlurmLauncher(Launcher):
 
     def __call__(self, jobs_group: list[str], auto_args: Any) -> None:
         jobs = [make_job(shlex.split(command)[1:]) for command in super().__call__(jobs_group, auto_args)]
-        if jobs:
-            run_on_slurm(jobs, storage_dir() / "slurm", None, {})
+        run_on_slurm(jobs, storage_dir() / "slurm", None, {})
 
 
 def plug_in() -> None:

@@ -6,6 +6,7 @@ import hashlib
 import json
 import logging
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -17,12 +18,13 @@ from good_issd.host.config_files import Tree
 from good_issd.methods import METHODS, BackboneSettings, Method
 from good_issd.settings import Settings
 
-logger = logging.getLogger(__name__)
+_warn_once = cache(logging.getLogger(__name__).warning)  # a sweep reads a plan for each of its jobs
 
 MODELS = {"MaskedGIN": "gin", "MaskedvGIN": "vgin", "MaskedGCN": "gcn"}
 """Our registered models, and the predictor's encoder in each."""
 SECTIONS = ("train", "model", "dataset", "ood")
 _NEWER_ALGORITHMS = ("DIR", "GSAT", "CIGA", "GIL", "EERM", "SRGNN")
+_NEED_OOD_PARAM = ("IRM", "VREx", "GroupDRO")
 _NEED_THEIR_OWN_MODEL = ("Coral", "DANN", "Mixup", *_NEWER_ALGORITHMS)
 # Keys that say where or how often things are written, or that GOOD fills in; none changes a score.
 _INCIDENTAL = {
@@ -136,6 +138,8 @@ def _check_registered(tree: Tree) -> None:
     ):
         if name not in registry:
             raise unknown_name(kind, name, registry)
+    if algorithm in _NEED_OOD_PARAM and not isinstance(tree["ood"]["ood_param"], int | float):
+        raise InputError(f"{algorithm} needs its weight: give --ood_param")
     if algorithm in METHODS and model not in MODELS:
         raise InputError(f"{algorithm} needs one of the models {', '.join(MODELS)}, not {model}")
     if algorithm in _NEED_THEIR_OWN_MODEL and model in MODELS:
@@ -165,7 +169,7 @@ def _leave_epochs_to_select(settings: Settings, max_epoch: int, assignments: dic
         return settings
     if "pretrain_epochs" in assignments:
         raise InputError(f"pretrain_epochs={pretraining} leaves none of max_epoch={max_epoch} epochs to select from")
-    logger.warning("pretrain_epochs is cut from %d to %d, to fit max_epoch=%d", pretraining, max_epoch // 2, max_epoch)
+    _warn_once(f"pretrain_epochs is cut from {pretraining} to {max_epoch // 2}, to fit max_epoch={max_epoch}")
     return settings.model_copy(update={"pretrain_epochs": max_epoch // 2})
 
 

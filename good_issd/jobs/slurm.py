@@ -13,6 +13,7 @@ from typing import Any
 import submitit
 
 from good_issd.errors import InputError
+from good_issd.files import write_text
 from good_issd.jobs.job import Job, thread_limit
 
 logger = logging.getLogger(__name__)
@@ -32,9 +33,18 @@ def run_on_slurm(jobs: Sequence[Job], folder: Path, parallel: int | None, option
     """Wait until every job has left the queue. `options` are sbatch's, such as partition, time or gres."""
     if not shutil.which("sbatch"):
         raise InputError("sbatch is not on the PATH, so jobs cannot be sent to Slurm")
-    executor = submitit.SlurmExecutor(folder, max_num_timeout=_MAX_TIMEOUTS)
     chosen = _DEFAULTS | {name.replace("-", "_"): value for name, value in options.items()}
     named = {name: chosen.pop(name) for name in _DEFAULTS}
+    if not str(named["time"]).isdecimal():  # submitit computes with it when the time runs out
+        raise InputError(f"give Slurm's time in whole minutes, not as {named['time']}")
+    named["time"] = int(str(named["time"]))
+    # An earlier command that was killed has left its array running.
+    unfinished = [job for job in jobs if not job.finished]
+    for earlier in {note.read_text() for job in unfinished if (note := _array_note(job)).exists()}:
+        _wait_for(earlier)
+    if not (jobs := [job for job in jobs if not (job.finished and job in unfinished)]):
+        return
+    executor = submitit.SlurmExecutor(folder, max_num_timeout=_MAX_TIMEOUTS)
     executor.update_parameters(**named, array_parallelism=parallel or 256, additional_parameters=chosen)
     try:
         submitted = executor.map_array(_Task(), jobs)
@@ -43,13 +53,23 @@ def run_on_slurm(jobs: Sequence[Job], folder: Path, parallel: int | None, option
     array = submitted[0].job_id.partition("_")[0]
     logger.info("Submitted %d jobs as Slurm array %s; Slurm's logs are in %s", len(jobs), array, folder)
     try:
-        while _in_queue(array):
-            time.sleep(_POLL_SECONDS)
+        for job in jobs:
+            write_text(_array_note(job), array)
+        _wait_for(array)
     except BaseException:
         for task in submitted:
             with suppress(Exception):
                 task.cancel(check=False)
         raise
+
+
+def _array_note(job: Job) -> Path:
+    return job.log.with_name("slurm-array.txt")
+
+
+def _wait_for(array: str) -> None:
+    while _in_queue(array):
+        time.sleep(_POLL_SECONDS)
 
 
 def _in_queue(array: str) -> bool:

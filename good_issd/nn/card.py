@@ -10,6 +10,7 @@ class DataCard(Settings):
     """`metric` is GOOD's name for the score, `featuriser` a key of `FEATURISERS`, `source` the build of the data.
 
     Binary and regression labels are [graphs, tasks], NaN where missing; multi-class labels are [graphs] integers.
+    `positive_classes` names the class that 1 stands for in each binary task.
     """
 
     task: TaskKind
@@ -19,3 +20,4 @@ class DataCard(Settings):
     source: str = ""
     label_names: tuple[str, ...] = ()
     class_names: tuple[str, ...] = ()
+    positive_classes: tuple[str, ...] = ()

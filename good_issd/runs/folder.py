@@ -55,10 +55,9 @@ class RunFolder:
         with lock:
             self.check_owner(identity)
             checkpoints = list(self.path.glob("*.ckpt"))
-            if checkpoints and not (self.path / RUN_FILE).exists():
-                raise InputError(
-                    f"{self.path} holds checkpoints of an unknown run: move them away or use another folder"
-                )
+            written = [path for path in (self.result, self.history, *checkpoints) if path.exists()]
+            if written and not (self.path / RUN_FILE).exists():
+                raise InputError(f"{written[0]} is not from a known run and would be replaced: use another folder")
             if not resume:
                 # In this order, a kill in between leaves no result or resume point without its checkpoints.
                 for stale in (self.result, self.last, self.history, *checkpoints):

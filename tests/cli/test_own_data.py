@@ -61,7 +61,7 @@ def test_fit_learns_and_predict_keeps_the_rows(capsys):
         ["salt", "[Na+].[Cl-]", "NA"],
     ]
     command = ["predict", "model", write("new.csv", ["id", "SMILES", "note"], rows), "-o", "out.csv"]
-    assert "row 3: 'C1CC'" in refusal(capsys, main, command) and not Path("out.csv").exists()
+    assert "row 3: C1CC" in refusal(capsys, main, command) and not Path("out.csv").exists()
     main([*command, "--skip-invalid"])
     header, *written = rows_of("out.csv")
     rows[2][0] = "'=1+1"

@@ -91,12 +91,24 @@ def test_a_budgeted_search_drops_poor_cells_and_retraces_its_steps(scripted):
         (["--exp_round", "1"], "sets --exp_round itself"),
         (["--grid", "grid.yaml"], "edge_budget=7"),
         (["--trials", "2"], "--grid"),
+        (["--set", "ckpt_dir=one"], "folder of its own"),
+        (["--grid", "unused.yaml"], "nothing to sweep"),
     ],
 )
 def test_a_mistake_stops_a_sweep_before_any_job(scripted, capsys, flags, message):
     Path("grid.yaml").write_text("edge_budget: [0.5, 7]")
+    Path("unused.yaml").write_text("settings: {edge_budget: [0.5]}")
     assert message in refusal(capsys, main, ["sweep", f"{HIV}/iSSD.yaml", "--rounds", "1", *flags])
     assert not scripted
+
+
+def test_a_job_finished_on_other_data_is_not_taken_as_done(storage, capsys):
+    train(f"{HIV}/Control.yaml", "--exp_round", 1)
+    command = ["sweep", f"{HIV}/Control.yaml", "--rounds", "1", *TINY]
+    main(command)
+    prepared = storage / "datasets" / "prepared" / "GOODHIV" / "scaffold"
+    (prepared / "covariate.pt").write_bytes((prepared / "concept.pt").read_bytes())
+    assert "the data has changed" in refusal(capsys, main, command)
 
 
 def test_gpus_or_cores_are_shared_out(monkeypatch):
@@ -151,13 +163,12 @@ def test_slurm_runs_an_array_and_a_requeued_job_resumes(storage):
         "slurm",
         *TINY,
         "--max_epoch",
-        "150",
+        "100",
     ]
     with subprocess.Popen([sys.executable, "-m", "good_issd.cli.main", *command, "--slurm", "time=20"]) as sweep:
         wait_for(lambda: list(storage.rglob("iSSD*/last.ckpt")))
         task = next((storage / "slurm").glob("*_0_0_log.out")).name.removesuffix("_0_log.out")
-        subprocess.run(["scontrol", "requeue", task], check=True)
-        wait_for(lambda: subprocess.run(["scontrol", "update", f"JobId={task}", "StartTime=now"]).returncode == 0)
+        subprocess.run(["scancel", "--signal=USR2", task], check=True)  # what Slurm sends before a time limit
     assert sweep.returncode == 0 and len(list(storage.rglob("result.json"))) == 2
     assert "Resuming" in next(storage.rglob("iSSD*/output.txt")).read_text()
 

@@ -93,6 +93,8 @@ def test_booleans_mean_what_they_say(words, expected):
         (["--set", "edge_budget"], "NAME=VALUE"),
         (["--set", "pretrain_epochs=500"], "leaves none"),
         (["--set", "exp_round=x"], "whole numbers"),
+        (["--set", "alpha=0.5"], "'alpha' cannot be set"),
+        (["--ood_alg", "VREx"], "give --ood_param"),
         (["--max_ep", "2"], "Did you mean '--max_epoch'"),
         (["--max_epoch", "0"], "max_epoch=0"),
         (["--extra_param", "open('made', 'w')"], "spurious_percent"),

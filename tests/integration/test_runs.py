@@ -158,6 +158,12 @@ def test_a_chosen_folder_is_not_shared_or_cleared_by_another_run(capsys):
     assert read(folder) == before
 
 
+def test_a_users_own_files_are_not_replaced(capsys):
+    Path("result.json").write_text("mine")
+    assert "would be replaced" in refusal(capsys, train, ISSD_CONFIG, "--ckpt_dir", ".")
+    assert Path("result.json").read_text() == "mine"
+
+
 def test_a_checkpoint_from_a_later_release_is_refused():
     folder = train(ISSD_CONFIG)
     torch.save(torch.load(folder / "best.ckpt") | {"format_version": 99}, folder / "best.ckpt")

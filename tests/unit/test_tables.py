@@ -43,6 +43,7 @@ SAME = {
     "decimal-commas.csv": text(";").replace(".", ","),
     "comma-in-names.csv": text(";").replace("mol ", "1,2-mol "),
     "quoted.csv": text(rows=[[f'"{cell}"' for cell in row] for row in ROWS]).replace("mol ", "a,\n"),
+    "quoted-semicolons.csv": text(rows=[(f'"{row[0]}; synonym"', *row[1:]) for row in ROWS]),
     "spaces.csv": text(", "),
     "blank-lines.csv": text().replace("\n", "\n\n,,\n"),
     "title.csv": "Solubility, March\n\n" + text(),
@@ -81,20 +82,21 @@ def test_an_sdf_gives_the_same_molecules_and_labels(tmp_path, name):
         (text().encode("utf-16"), "not UTF-8"),
         (text().partition("\n")[2], "starts with a molecule"),
         (text().replace("mol 3,", "mol, 3,"), "row 5 .* has 4 fields"),
-        (text().replace("mol 3,", '"mol 3,'), "cannot be read"),
+        (text().replace("mol 3,", '"mol 3,'), "row 5 .* check its quotes"),
         (text().replace("-9.00", ">10"), "row 2: '>10'"),
         (text(rows=[(*row[:2], f"({row[2]})") for row in ROWS]), "not plain numbers"),
         (text(";").replace("-9.00", "1,234"), "decimals or thousands"),
-        (text(rows=[(value, smiles, value) for _, smiles, value in ROWS]), r"--label-column \(name, logS\)"),
+        (text(rows=[(value, smiles, value) for _, smiles, value in ROWS]), "--label-column name logS"),
         (
             text(header=("a", "b", "y"), rows=[(smiles, smiles, value) for _, smiles, value in ROWS]),
-            r"--smiles-column \(a, b\)",
+            r"--smiles-column \(a b\)",
         ),
-        (text() + "x,C1CC,1\n\ny,,2\n", "row 49: 'C1CC'\n  row 51: no readable"),
+        (text() + "x,C1CC,1\n\ny,,2\n", r"row 49: C1CC \(not valid SMILES\)\n  row 51: no readable"),
+        (text() + "x,F\\C(C)(C)(C)C,1\n", r"row 49: F\\C.*valence"),
         (text() + f"x,{'C' * 2001},1\n", "limit of 2,000 atoms"),
         (
             text(rows=[(name, smiles, str(int(name == "mol 0"))) for name, smiles, _ in ROWS]),
-            "only one class.*--split random",
+            "only one class.*--split shuffled-scaffold",
         ),
     ],
     ids=lambda value: "" if len(value) > 45 else value,
@@ -106,7 +108,17 @@ def test_a_bad_table_gets_its_cause(tmp_path, content, message):
 
 def test_skipped_and_unlabelled_rows_keep_the_others_numbers(tmp_path):
     rows = [("bad", "C1CC", "1"), ("blank", "CC", "NA"), *ROWS]
-    assert load(tmp_path, "a.csv", text(rows=rows), skip=True).rows == list(range(4, 4 + len(ROWS)))
+    splits = load(tmp_path, "a.csv", text(rows=rows), skip=True).benchmark.splits
+    assert sorted(row for store in splits.values() for row in store.columns["row"].tolist()) == list(
+        range(4, 4 + len(ROWS))
+    )
+
+
+def test_shuffled_scaffolds_rescue_a_file_sorted_by_label(tmp_path):
+    content = text(rows=[("", f"C1{'C' * (n + 2)}1", str(n // 50)) for n in range(100)])
+    with pytest.raises(InputError, match="only one class"):
+        load(tmp_path, "a.csv", content, split="scaffold")
+    assert len(load(tmp_path, "a.csv", content, split="shuffled-scaffold").benchmark.splits["test"]) == 10
 
 
 def test_a_column_can_assign_the_splits(tmp_path):
@@ -120,6 +132,8 @@ def test_a_column_can_assign_the_splits(tmp_path):
     [
         (["1", "0.0", "1"], None, "binary", ("0", "1"), [1, 0, 1]),
         (["Active", "inactive", "active "], None, "binary", ("inactive", "Active"), [1, 0, 1]),
+        (["BBB+", "BBB-", "BBB+"], None, "binary", ("BBB-", "BBB+"), [1, 0, 1]),
+        (["mutagen", "nonmutagen", "mutagen"], None, "binary", ("nonmutagen", "mutagen"), [1, 0, 1]),
         (["-1", "1", "1"], None, "binary", ("-1", "1"), [0, 1, 1]),
         (["low", "high", "mid"], None, "multiclass", ("high", "low", "mid"), [1, 0, 2]),
         (["10", "2", "3"], None, "multiclass", ("2", "3", "10"), [2, 0, 1]),
