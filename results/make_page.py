@@ -1,6 +1,8 @@
 """Write docs/results.md from the result files in this folder: python results/make_page.py"""
 
 import json
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -51,11 +53,17 @@ def comparison(cell: str, entries: list[tuple[str, str, str | None]], control: s
     return tables.markdown(lines)
 
 
+def edges(name: str, split: str, *keys: str) -> str:
+    """The mean over rounds of one figure from `good-issd explain`."""
+    found = (json.loads(path.read_bytes())["splits"][split] for path in (HERE / "edges" / name).glob("*.json"))
+    return f"{fmean(reduce(getitem, keys, figures) for figures in found):.2f}"
+
+
 def render() -> str:
     template = jinja2.Template(
         (HERE / "page.md.jinja").read_text(encoding="utf-8"), trim_blocks=True, keep_trailing_newline=True
     )
-    helpers = {helper.__name__: helper for helper in (runs, spread, by_round, quoted, comparison, fmean)}
+    helpers = {helper.__name__: helper for helper in (runs, spread, by_round, quoted, comparison, edges, fmean)}
     return template.render(**helpers, read=lambda name: json.loads((HERE / name).read_bytes()))
 
 
