@@ -47,7 +47,7 @@ class _EpochFeed:
 
 
 class PluginPipeline(Pipeline):
-    """Runs a task for any algorithm. GOOD calls the public methods, in the order in which they stand."""
+    """Runs a task for any algorithm. The public methods override those that GOOD calls."""
 
     loader: dict[str, Any]
 
