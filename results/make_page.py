@@ -39,7 +39,7 @@ def quoted(cell: str, algorithm: str | None) -> str:
 
 def comparison(cell: str, entries: list[tuple[str, str, str | None]], control: str = "Control") -> str:
     """Each entry is a row's title, its folder under runs/CELL, and its name in the paper."""
-    lines = [["method", "validation", "test", "test by round", "against control (95% CI)", "s a run", "quoted"]]
+    lines = [["method", "validation", "test", "test by round", "against control (95% CI)", "seconds", "quoted"]]
     for title, name, published in entries:
         found = runs(f"runs/{cell}/{name}")
         if not found:
@@ -48,7 +48,7 @@ def comparison(cell: str, entries: list[tuple[str, str, str | None]], control: s
         rows = leaderboard.build([*found, *runs(f"runs/{cell}/{control}")])
         (row,) = (row for row in rows if row.algorithm == found[0].algorithm)
         measured = [tables.number(row.val, row.metric), tables.mean_and_deviation(row), by_round(found)]
-        seconds = f"{fmean(run.seconds for run in found):.0f}"
+        seconds = f"{min(run.seconds for run in found):.0f}"
         lines.append([title, *measured, tables.against_control(row), seconds, quoted(cell, published)])
     return tables.markdown(lines)
 

@@ -35,13 +35,17 @@ class SelectorExplainer(ExplainerAlgorithm):
         return Explanation(edge_mask=self.method.edge_scores(data))
 
 
+class _MaskHolder(MessagePassing):
+    """PyG hands masks only to such layers. A subclass, since making an instance rewrites its class's `propagate`."""
+
+
 class TensorModel(nn.Module):
     """A method under PyG's calling convention. An edge mask that PyG sets replaces the method's own."""
 
     def __init__(self, method: Method) -> None:
         super().__init__()
         self.method = method
-        self.mask_holder = MessagePassing()  # PyG hands masks only to such layers, and ours take them as arguments
+        self.mask_holder = _MaskHolder()
 
     def forward(
         self, x: Tensor, edge_index: Tensor, edge_attr: Tensor | None = None, batch: Tensor | None = None

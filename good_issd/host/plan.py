@@ -23,7 +23,8 @@ _warn_once = cache(logging.getLogger(__name__).warning)  # a sweep reads a plan 
 MODELS = {"MaskedGIN": "gin", "MaskedvGIN": "vgin", "MaskedGCN": "gcn"}
 """Our registered models, and the predictor's encoder in each."""
 SECTIONS = ("train", "model", "dataset", "ood")
-_NEWER_ALGORITHMS = ("DIR", "GSAT", "CIGA", "GIL", "EERM", "SRGNN")
+_GRAPH_LEVEL_ONLY = ("DIR", "GSAT", "CIGA", "GIL")
+_NEWER_ALGORITHMS = (*_GRAPH_LEVEL_ONLY, "EERM", "SRGNN")
 _NEED_OOD_PARAM = ("IRM", "VREx", "GroupDRO")
 _NEED_THEIR_OWN_MODEL = ("Coral", "DANN", "Mixup", *_NEWER_ALGORITHMS)
 # Keys that say where or how often things are written, or that GOOD fills in; none changes a score.
@@ -129,6 +130,8 @@ def _check_registered(tree: Tree) -> None:
     ):
         if not isinstance(tree[section][key], str):
             raise InputError(f"the config must name {section}.{key}")
+    if algorithm in _GRAPH_LEVEL_ONLY and model == f"{algorithm}GCN" and model not in register.models:
+        raise InputError(f"GOOD's {algorithm} handles graph-level tasks only, and this config is node-level")
     if algorithm in _NEWER_ALGORITHMS and algorithm not in register.ood_algs:
         raise InputError(f"{algorithm} is not in GOOD 0.1.0: put a checkout of GOOD 1.1.1 on PYTHONPATH")
     for kind, name, registry in (

@@ -11,6 +11,7 @@ from helpers import SHARED, needs_data, ordinary_graphs, run_python
 from samples import HIV, MOLECULES, MOTIF, read, refusal, train
 from torch.testing import assert_close
 from torch_geometric.explain.metric import fidelity
+from torch_geometric.nn import MessagePassing
 
 import good_issd
 from good_issd.cli.main import main
@@ -173,4 +174,5 @@ def test_the_selector_is_a_pyg_explainer(storage):
         explainer.get_masked_prediction(*inputs, edge_mask=torch.full((graph.num_edges,), kept)) for kept in (0.0, 1.0)
     )
     assert not torch.allclose(bare, whole)
+    assert MessagePassing.propagate.__module__ == MessagePassing.__module__  # left as it was for other layers
     assert all(0 <= value <= 1 for value in fidelity(explainer, explanation))

@@ -12,6 +12,7 @@ from good_issd.host.config_files import PACKAGED, algorithms_in, read_config
 from good_issd.host.locate import good_version
 
 ISSD_CONFIG = f"{MOTIF}/iSSD.yaml"
+NODE_LEVEL = ("GOODCBAS", "TwitchExplicit")
 pytestmark = pytest.mark.usefixtures("storage")
 
 
@@ -28,7 +29,7 @@ def variant(text):
 @pytest.mark.parametrize("dataset", sorted(folder.parent.name for folder in PACKAGED.glob("*/base.yaml")))
 def test_every_shipped_config_loads(dataset):
     plan = import_module("good_issd.host.plan").RunPlan
-    absent = {"DIR", "GSAT", "CIGA", "GIL"} if good_version() == "0.1.0" else set()
+    absent = {"DIR", "GSAT", "CIGA", "GIL"} if good_version() == "0.1.0" or dataset in NODE_LEVEL else set()
     folders = list((PACKAGED / dataset).glob("*/*/"))
     assert folders
     for folder in folders:
@@ -42,6 +43,10 @@ def test_every_shipped_config_loads(dataset):
         if (folder / "iSSD.yaml").exists():
             ours, control = (summon(folder / f"{name}.yaml").plan.settings for name in ("iSSD", "Control"))
             assert (control | {"ood_alg": "iSSD"}).items() <= ours.items()
+
+
+def test_a_graph_level_algorithm_is_refused_on_nodes(capsys):
+    assert "graph-level tasks only" in refusal(capsys, run_goodtg, "GOOD_configs/GOODCBAS/color/covariate/GSAT.yaml")
 
 
 def test_every_benchmark_has_configs():
