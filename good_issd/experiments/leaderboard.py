@@ -11,7 +11,7 @@ from typing import Any
 
 from scipy import stats
 
-from good_issd.runs.result import Result, lower_is_better
+from good_issd.runs.result import IMPLIED_SETTINGS, Result, lower_is_better
 
 logger = logging.getLogger(__name__)
 CONTROL = "Control"
@@ -80,7 +80,7 @@ def welch_interval(first: Sequence[float], second: Sequence[float]) -> tuple[flo
 
 
 def _identity(result: Result) -> dict[str, Any]:
-    return result.settings | {"data": result.data_fingerprint, "GOOD": result.versions.get("GOOD")}
+    return IMPLIED_SETTINGS | result.settings | {"data": result.data_fingerprint, "GOOD": result.versions.get("GOOD")}
 
 
 def _pool(runs: list[Result], select: str) -> Row | None:

@@ -59,6 +59,7 @@ def _differences(row: Row, source: str, select: str) -> list[str]:
         protocol = {"model_layer": 4, "global_pool": "sum", "train_bs": 64, "seeds": 4}
         protocol |= {"dim_hidden": _PAPER_WIDTHS[row.dataset]} if row.dataset in _PAPER_WIDTHS else {}
         protocol |= {"release": "ChEMBL 30"} if row.dataset == "EC50" else {}
-    protocol |= {"weight_average": 0, "walk_steps": 0, "unselected": "dropped", "validation": "ood"}
+    protocol |= {"weight_average": 0, "walk_steps": 0, "layer_norm": False}
+    protocol |= {"unselected": "dropped", "validation": "ood"}
     ours = row.settings | {"seeds": row.seeds, "validation": select, "release": row.data_source.rpartition(", ")[2]}
     return [f"{name} {ours[name]} (not {value})" for name, value in protocol.items() if ours.get(name, value) != value]

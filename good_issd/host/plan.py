@@ -16,12 +16,14 @@ from pydantic import Field
 from good_issd.errors import InputError, unknown_name
 from good_issd.host.config_files import Tree
 from good_issd.methods import METHODS, BackboneSettings, Method
+from good_issd.runs.result import IMPLIED_SETTINGS
 from good_issd.settings import Settings
 
 _warn_once = cache(logging.getLogger(__name__).warning)  # a sweep reads a plan for each of its jobs
 
 MODELS = {"MaskedGIN": "gin", "MaskedvGIN": "vgin", "MaskedGCN": "gcn"}
 """Our registered models, and the predictor's encoder in each."""
+_NAMED_BACKBONE = {"walk_steps", "layer_norm"}
 SECTIONS = ("train", "model", "dataset", "ood")
 _GRAPH_LEVEL_ONLY = ("DIR", "GSAT", "CIGA", "GIL")
 _NEWER_ALGORITHMS = (*_GRAPH_LEVEL_ONLY, "EERM", "SRGNN")
@@ -77,7 +79,7 @@ class RunPlan:
         _Schedule(**{name: train[name] for name in _Schedule.model_fields})
         method = METHODS.get(algorithm, Method)
         named = tree["settings"] | (_positional(method, tree["ood"]) if algorithm in METHODS else {}) | assignments
-        backbone_names = ["walk_steps"] if model["model_name"] in MODELS else []
+        backbone_names = sorted(_NAMED_BACKBONE) if model["model_name"] in MODELS else []
         known = [*RunSettings.model_fields, *method.settings_type.model_fields, *backbone_names]
         for name in named:
             if name not in known:
@@ -95,7 +97,7 @@ class RunPlan:
             backbone = build(
                 BackboneSettings, encoder=MODELS[model["model_name"]], readout=model["global_pool"], **sizes
             )
-            settings["walk_steps"] = backbone.walk_steps
+            settings |= dict(backbone.model_dump(include=_NAMED_BACKBONE).items() - IMPLIED_SETTINGS.items())
         elif model["global_pool"] not in ("mean", "max"):  # GOOD takes any other word to mean max
             raise InputError(f"GOOD's models offer mean and max for global_pool, not '{model['global_pool']}'")
         if algorithm in METHODS:  # their values are in the named settings
@@ -105,8 +107,8 @@ class RunPlan:
     @property
     def named(self) -> dict[str, Any]:
         """The values that a config holds under `settings`."""
-        walks = {"walk_steps": self.backbone.walk_steps} if self.backbone else {}
-        return self.method_settings.model_dump() | self.run.model_dump() | walks
+        backbone = self.backbone.model_dump(include=_NAMED_BACKBONE) if self.backbone else {}
+        return self.method_settings.model_dump() | self.run.model_dump() | backbone
 
     def folder(self, tree: Tree, good_version: str) -> Path:
         """Relative to the checkpoint or log root. Two runs get the same one only if they would compute the same."""

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from good_issd.graphs.view import Graphs
@@ -22,12 +23,15 @@ class Encoder(nn.Module):
 
     With a virtual node (Gilmer et al., https://arxiv.org/abs/1704.01212), each graph has a state
     s ← ReLU(MLP(s + Σ_v h_v)) that is added to its nodes between layers. It starts at zero and ignores the mask.
+
+    With `layer_norm`, h_v ← (h_v − mean(h_v)) / std(h_v) after each layer. A sum over more neighbours than any
+    training node had then stays in the range that the next layer knows, and cannot swamp the readout.
     """
 
     def __init__(self, task: TaskSpec, settings: BackboneSettings) -> None:
         super().__init__()
         width = settings.width
-        self.dropout = settings.dropout
+        self.dropout, self.layer_norm = settings.dropout, settings.layer_norm
         self.node_inputs = NodeInputs(task, width, settings.walk_steps)
         self.edge_inputs = EdgeInputs(task)
         layer = GCNLayer if settings.encoder == "gcn" else GINLayer
@@ -45,7 +49,8 @@ class Encoder(nn.Module):
         h, edges = embedded or self.embed(graphs)
         state = h.new_zeros(())
         for depth, layer in enumerate(self.layers):
-            h = dropout(layer(h, graphs, edges, mask), self.dropout, self.training)
+            h = layer(h, graphs, edges, mask)
+            h = dropout(F.layer_norm(h, h.shape[1:]) if self.layer_norm else h, self.dropout, self.training)
             if depth < len(self.virtual_node):
                 state = self.virtual_node[depth](graphs.members.times(h) + state).relu()
                 h = h + state.index_select(0, graphs.graph_of_node)

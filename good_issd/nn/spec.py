@@ -31,7 +31,11 @@ class TaskSpec(Settings):
 
 
 class BackboneSettings(Settings):
-    """The predictor. `walk_steps` adds that many random-walk return probabilities to each node's features."""
+    """The predictor.
+
+    `walk_steps` adds that many random-walk return probabilities to each node's features. `layer_norm` standardises
+    each node's embedding after every layer.
+    """
 
     encoder: EncoderKind = "gin"
     layers: int = Field(default=3, ge=1, le=64)
@@ -39,3 +43,4 @@ class BackboneSettings(Settings):
     readout: Literal["sum", "mean", "max"] = "mean"
     dropout: float = Field(default=0.0, ge=0, lt=1)
     walk_steps: int = Field(default=0, ge=0, le=32)
+    layer_norm: bool = False

@@ -11,6 +11,8 @@ from good_issd.settings import Settings
 
 FORMAT_VERSION = 1
 RESULT_FILE = "result.json"
+IMPLIED_SETTINGS: dict[str, Any] = {"layer_norm": False}
+"""Values that are left out of a run's stored settings, so that runs older than the setting keep their folders."""
 
 
 def lower_is_better(metric: str) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from importlib import import_module
 
 import pytest
 from helpers import ROOT
@@ -43,3 +44,13 @@ def test_a_stored_run_resumes(folder, storage, tmp_path):
         *settings,
     )
     assert read(copy)["test"] == pytest.approx(read(folder)["test"])
+
+
+def test_a_run_from_before_layer_norm_keeps_its_folder(storage):
+    good = import_module("GOOD")
+    arguments = ["--config_path", "GOOD_configs/GOODMotif/size/covariate/iSSD.yaml", "--max_epoch", "3"]
+    arguments += ["--set", "layer_norm=false", "pretrain_epochs=1"]
+    plan = good.config_summoner(good.args_parser(arguments)).plan
+    tree = {"exp_round": 1, "save_tag": None, "ood": {"ood_alg": "iSSD"}}
+    tree["dataset"] = {"dataset_name": "GOODMotif", "domain": "size", "shift_type": "covariate", "dataset_root": None}
+    assert plan.folder(tree, "1.1.1").name == "iSSD_95cd727f07"

@@ -3,7 +3,7 @@ import copy
 import pytest
 import torch
 import torch.nn.functional as F
-from helpers import AWKWARD_EDGES, ROOT, TASKS, graph, mixed_batch, ordinary_graphs, run_python, small
+from helpers import AWKWARD_EDGES, ROOT, TASKS, both_ways, graph, mixed_batch, ordinary_graphs, run_python, small
 from torch.testing import assert_close
 from torch_geometric.data import Batch
 
@@ -69,7 +69,8 @@ def test_scores_survive_shuffled_edges_and_agree_in_both_directions(kind):
 @encoders
 @pytest.mark.parametrize("method", METHODS.values())
 def test_a_prediction_is_deterministic_and_ignores_its_batch(method, encoder):
-    model, batch = small(method, "coded", encoder=encoder, dropout=0.5, walk_steps=3).eval(), mixed_batch("coded")
+    model = small(method, "coded", encoder=encoder, dropout=0.5, walk_steps=3, layer_norm=True).eval()
+    batch = mixed_batch("coded")
     assert torch.equal(model(batch), model(batch))
     assert_close(model(batch), torch.cat([model(one) for one in batch.to_data_list()]))
 
@@ -94,6 +95,14 @@ def test_an_awkward_graph_trains_by_itself(method, settings, shape, kind):
     assert all(part.isfinite() for part in losses.parts.values())
     assert all(weight.grad.isfinite().all() for weight in model.parameters() if weight.grad is not None)
     assert all(tensor.isfinite().all() for tensor in model.state_dict().values())
+
+
+@pytest.mark.parametrize("layer_norm", [False, True])
+def test_layer_norm_keeps_a_hubs_embedding_from_growing_with_its_degree(layer_norm):
+    encoder = small(Method, "constant", layer_norm=layer_norm).eval().predictor.encoder
+    stars = (graph("constant", size, both_ways([(0, leaf) for leaf in range(1, size)])) for size in (10, 1000))
+    usual, large = (encoder(Graphs.of(star))[0].norm().item() for star in stars)
+    assert large == pytest.approx(usual, rel=0.01) if layer_norm else large > 10 * usual
 
 
 def test_issd_overfits_a_few_graphs():

@@ -1,3 +1,2 @@
-includes: [../../backbone.yaml]
-dataset: {domain: size, shift_type: covariate}
+includes: [Control.yaml]
 ood: {ood_alg: LiSA}

@@ -1,3 +1,2 @@
-includes: [../../selector.yaml]
-dataset: {domain: size, shift_type: covariate}
+includes: [../../selector.yaml, Control.yaml]
 ood: {ood_alg: iSSD}

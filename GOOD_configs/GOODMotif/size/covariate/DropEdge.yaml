@@ -1,0 +1,2 @@
+includes: [Control.yaml]
+ood: {ood_alg: DropEdge}
