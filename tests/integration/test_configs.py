@@ -40,9 +40,11 @@ def test_every_shipped_config_loads(dataset):
         for leaf in folder.glob("*.yaml"):
             assert leaf.stem == "iSSD" or not any(word in leaf.stem for word in ("iSSD", "ERM", "base"))
             summon(leaf)
-        if (folder / "iSSD.yaml").exists():
-            ours, control = (summon(folder / f"{name}.yaml").plan.settings for name in ("iSSD", "Control"))
-            assert (control | {"ood_alg": "iSSD"}).items() <= ours.items()
+        for pair in (("iSSD", "Control"), ("Walks", "WalksControl"), ("Reported", "ReportedControl")):
+            if (folder / f"{pair[0]}.yaml").exists():
+                ours, control = (summon(folder / f"{name}.yaml").plan for name in pair)
+                assert (control.settings | {"ood_alg": "iSSD"}).items() <= ours.settings.items()
+                assert control.backbone == ours.backbone
 
 
 def test_a_graph_level_algorithm_is_refused_on_nodes(capsys):
@@ -78,6 +80,7 @@ def test_folders_differ_exactly_when_runs_do():
         ("--ood_param", 0.123),
         ("--weight_decay", 0.1),
         ("--dataset_root", "other"),
+        ("--set", "layer_norm=true"),
     ]
     configs = [summon(ISSD_CONFIG, *change) for change in changes]
     assert len({config.ckpt_dir for config in configs}) == len({config.log_path for config in configs}) == len(changes)

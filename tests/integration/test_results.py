@@ -1,28 +1,54 @@
-"""The committed results are those of the shipped configs, and the docs show them."""
+"""The committed results are those of the listed commands, and the docs show them."""
 
-import runpy
+import shlex
 from importlib import import_module
 
+import make_page
 import pytest
-from helpers import ROOT
+from helpers import ROOT, run_python
+from rows import HERE, Row, read_rows, runs
 
-from good_issd.runs.result import Result
+from good_issd.host.locate import good_version
 
-RUNS = ROOT / "results" / "runs"
+ROWS = read_rows()
 
 
 def test_the_results_page_is_up_to_date():
-    assert runpy.run_path(ROOT / "results" / "make_page.py")["render"]() == (ROOT / "docs" / "results.md").read_text(
-        encoding="utf-8"
+    assert make_page.render() == make_page.PAGE.read_text(encoding="utf-8")
+
+
+def test_every_result_belongs_to_a_listed_row():
+    folders = (folder for top in ("runs", "tuning") for folder in (HERE / top).glob("*/*/*/*"))
+    assert {folder.relative_to(HERE).as_posix() for folder in folders} == set(ROWS)
+
+
+@pytest.mark.parametrize("row", ROWS.values(), ids=ROWS)
+def test_a_row_has_every_round_of_its_command(storage, row):
+    results = runs(row.folder)
+    assert [result.round for result in results] == row.rounds
+    assert {result.versions["GOOD"] for result in results} == {row.good_version}
+    if results[0].algorithm in ("GSAT", "DIR", "CIGA") and good_version() == "0.1.0":
+        pytest.skip("its settings can be read only with GOOD 1.1.1")
+    good = import_module("GOOD")
+    listed = good.config_summoner(good.args_parser(row.goodtg_arguments(1))).plan.settings
+    assert all(result.settings == listed for result in results)
+
+
+def test_no_reported_round_was_tuned_on():
+    tuned = {(row.cell, number) for row in ROWS.values() if row.folder.startswith("tuning/") for number in row.rounds}
+    reported = {(row.cell, number) for row in ROWS.values() if row.folder.startswith("runs/") for number in row.rounds}
+    assert tuned and not tuned & reported
+
+
+def test_a_row_splits_into_goodtg_commands():
+    row = Row("runs/BBBP/size/covariate/VREx", "Control", "--rounds 4 5 --ood_alg VREx --set lr=0.1")
+    assert row.rounds == [4, 5]
+    assert shlex.join(row.goodtg_arguments(5)) == (
+        "--config_path GOOD_configs/BBBP/size/covariate/Control.yaml --ood_alg VREx --set lr=0.1 --exp_round 5"
     )
 
 
-@pytest.mark.parametrize("row", sorted(RUNS.glob("*/*/*/*")), ids=lambda row: str(row.relative_to(RUNS)))
-def test_a_row_has_four_rounds_of_its_shipped_config(storage, row):
-    results = [Result.read(path) for path in row.glob("*/result.json")]
-    config = ROOT / "GOOD_configs" / row.parent.relative_to(RUNS) / f"{row.name.partition('-')[0]}.yaml"
-    good = import_module("GOOD")
-    shipped = good.config_summoner(good.args_parser(["--config_path", str(config)])).plan.settings
-    assert len({result.seed for result in results}) == 4
-    for result in results:
-        assert {name for name in shipped if shipped[name] != result.settings[name]} <= {"inner_steps", "generators"}
+def test_reproduce_refuses_a_row_that_is_not_listed(storage):
+    finished = run_python(ROOT / "results" / "reproduce.py", "Imaginary")
+    assert finished.returncode == 1
+    assert "matches Imaginary" in finished.stderr

@@ -1,0 +1,1 @@
+includes: [Control.yaml, ../../reported.yaml]

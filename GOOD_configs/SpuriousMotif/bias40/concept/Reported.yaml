@@ -1,0 +1,2 @@
+includes: [iSSD.yaml, ../../reported.yaml]
+settings: {pretrain_epochs: 4}
