@@ -91,10 +91,8 @@ def commands(cell: str, *names: str) -> str:
     configs = defaultdict(list)
     for row in (ROWS[folder] for name in names if (folder := f"runs/{cell}/{name}") in ROWS):
         configs[row.arguments].append(row.config)
-    return "\n".join(
-        f"good-issd sweep GOOD_configs/{cell}/{stems[0] if len(stems) == 1 else '{' + ','.join(stems) + '}'}.yaml {flags}"
-        for flags, stems in configs.items()
-    )
+    files = {flags: stems[0] if len(stems) == 1 else f"{{{','.join(stems)}}}" for flags, stems in configs.items()}
+    return "\n".join(f"good-issd sweep GOOD_configs/{cell}/{stem}.yaml {flags}" for flags, stem in files.items())
 
 
 def tuning(cell: str, name: str) -> str:

@@ -1,5 +1,6 @@
 """The committed results are those of the listed commands, and the docs show them."""
 
+import re
 import shlex
 from importlib import import_module
 
@@ -15,6 +16,12 @@ ROWS = read_rows()
 
 def test_the_results_page_is_up_to_date():
     assert make_page.render() == make_page.PAGE.read_text(encoding="utf-8")
+
+
+def test_the_readme_repeats_only_figures_of_the_results_page():
+    figures = re.findall(r"\d+\.\d+ ± \d+\.\d+", (ROOT / "README.md").read_text(encoding="utf-8"))
+    page = make_page.PAGE.read_text(encoding="utf-8")
+    assert figures and [figure for figure in figures if figure not in page] == []
 
 
 def test_every_result_belongs_to_a_listed_row():
