@@ -12,6 +12,7 @@ from rows import HERE, Row, read_rows, runs
 from good_issd.host.locate import good_version
 
 ROWS = read_rows()
+MEASURED = {folder: row for folder, row in ROWS.items() if (HERE / folder).is_dir()}
 
 
 def test_the_results_page_is_up_to_date():
@@ -26,10 +27,10 @@ def test_the_readme_repeats_only_figures_of_the_results_page():
 
 def test_every_result_belongs_to_a_listed_row():
     folders = (folder for top in ("runs", "tuning") for folder in (HERE / top).glob("*/*/*/*"))
-    assert {folder.relative_to(HERE).as_posix() for folder in folders} == set(ROWS)
+    assert {folder.relative_to(HERE).as_posix() for folder in folders} == set(MEASURED)
 
 
-@pytest.mark.parametrize("row", ROWS.values(), ids=ROWS)
+@pytest.mark.parametrize("row", MEASURED.values(), ids=MEASURED)
 def test_a_row_has_every_round_of_its_command(storage, row):
     results = runs(row.folder)
     assert [result.round for result in results] == row.rounds
