@@ -63,6 +63,12 @@ def test_other_settings_or_data_are_never_pooled_and_copies_count_once(board, tm
     assert "dim_hidden=300" in rows[0.1]["variant"]
 
 
+def test_a_control_without_the_rows_layer_norm_is_flagged(board, tmp_path):
+    save(tmp_path / "normalised", "iSSD", [0.1], layer_norm=True)
+    notes = {row["variant"]: row["notes"] for row in board("--format", "json") if row["algorithm"] == "iSSD"}
+    assert notes == {"layer_norm=False": [], "layer_norm=True": ["its control differs in layer_norm"]}
+
+
 @pytest.mark.parametrize(
     "content",
     [b"", b'{"format_version": 1, "te', b"[1]", b'{"format_version": 1}', b'{"format_version": 9}', b"\xff\xfe\x00"],
