@@ -15,9 +15,9 @@ runs/GOODMotif/basis/covariate:
   IRM: Control --rounds 1 2 3 4 --ood_alg IRM --ood_param 1
   VREx: Control --rounds 1 2 3 4 --ood_alg VREx --ood_param 100
   GroupDRO: Control --rounds 1 2 3 4 --ood_alg GroupDRO --ood_param 0.001
-  GSAT: Control --rounds 1 2 --ood_alg GSAT --model_name GSATGIN --ood_param 1 --extra_param true 2 0.5
-  DIR: Control --rounds 1 2 --ood_alg DIR --model_name DIRGIN --ood_param 0.7 --extra_param 0.01
-  CIGA: Control --rounds 1 2 --ood_alg CIGA --model_name CIGAGIN --ood_param 0.3 --extra_param 2
+  GSAT: Control --rounds 1 2 3 4 --ood_alg GSAT --model_name GSATGIN --ood_param 1 --extra_param true 2 0.5
+  DIR: Control --rounds 1 2 3 4 --ood_alg DIR --model_name DIRGIN --ood_param 0.7 --extra_param 0.01
+  CIGA: Control --rounds 1 2 3 4 --ood_alg CIGA --model_name CIGAGIN --ood_param 0.3 --extra_param 2
   Released-no-budget: Released --rounds 1 2 3 4 --set budget_weight=0
   Released-no-diversity: Released --rounds 1 2 3 4 --set diversity_weight=0
   Released-no-pretraining: Released --rounds 1 2 3 4 --set pretrain_epochs=0
