@@ -14,7 +14,12 @@ from torch_geometric.utils import scatter
 
 from good_issd.methods import ISSD, BackboneSettings, TaskSpec
 
-POOLS = {"sum": global_add_pool, "mean": global_mean_pool, "max": global_max_pool}
+POOLS = {
+    "sum": global_add_pool,
+    "mean": global_mean_pool,
+    "max": global_max_pool,
+    "unit": lambda h, batch: (total := global_add_pool(h, batch)) / total.norm(dim=1, keepdim=True),
+}
 
 
 def same(ours: nn.Module) -> nn.Module:

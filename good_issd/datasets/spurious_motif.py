@@ -58,7 +58,12 @@ def _base(kind: int, label: int, split: str, copies: int, stream: np.random.Rand
 def _graph(label: int, split: str, bias: float, copies: int, stream: np.random.RandomState) -> dict[str, Any]:
     favoured = bias if split == "train" else 1 / 3
     kind = int(stream.choice(3, p=[favoured if base == label else (1 - favoured) / 2 for base in range(3)]))
-    graph = _base(kind, label, split, copies, stream)
+    graph = with_motifs(_base(kind, label, split, copies, stream), label, copies, stream)
+    return graph | {"env_id": np.array([kind], dtype=np.int64)}
+
+
+def with_motifs(graph: nx.Graph, label: int, copies: int, stream: np.random.RandomState) -> dict[str, Any]:
+    """Add the label's motifs and 5% of random edges to a base, in place, and draw its node features."""
     base_nodes = len(graph)
     for anchor in stream.choice(base_nodes, copies, replace=False):
         first = len(graph)
@@ -75,5 +80,4 @@ def _graph(label: int, split: str, bias: float, copies: int, stream: np.random.R
         "edge_index": edge_index,
         "edge_gt": edge_index.min(axis=0) >= base_nodes,
         "y": np.array([label], dtype=np.int64),
-        "env_id": np.array([kind], dtype=np.int64),
     }

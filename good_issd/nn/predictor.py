@@ -1,6 +1,7 @@
 """The predictor f: encoder, readout and head."""
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from good_issd.graphs.view import Graphs
@@ -10,10 +11,15 @@ from good_issd.nn.spec import BackboneSettings, TaskSpec
 
 
 def read_out(h: Tensor, graphs: Graphs, kind: str) -> Tensor:
-    """The sum, mean or maximum over each graph's nodes. Shapes: h [N, width] → [graphs, width]."""
+    """The sum, mean or maximum over each graph's nodes, or with `unit` Σ h / ‖Σ h‖₂, as in iSSD's released code.
+
+    Shapes: h [N, width] → [graphs, width].
+    """
     if kind == "max":
         return MaxReadout.apply(h, graphs)
     total = graphs.members.times(h)
+    if kind == "unit":
+        return F.normalize(total, dim=1)
     return total if kind == "sum" else total / graphs.members.by_row.pointer.diff().clamp(min=1).unsqueeze(1)
 
 

@@ -40,7 +40,7 @@ class BackboneSettings(Settings):
     encoder: EncoderKind = "gin"
     layers: int = Field(default=3, ge=1, le=64)
     width: int = Field(default=64, ge=1, le=8192)
-    readout: Literal["sum", "mean", "max"] = "mean"
+    readout: Literal["sum", "mean", "max", "unit"] = "mean"
     dropout: float = Field(default=0.0, ge=0, lt=1)
     walk_steps: int = Field(default=0, ge=0, le=32)
     layer_norm: bool = False

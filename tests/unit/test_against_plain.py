@@ -40,7 +40,11 @@ def assert_same_step(model, batch):
 
 
 # Max is checked on real features only: between tied nodes, rounding decides which one gets the gradient.
-CASES = [*product(TASKS, ["gin"], ["sum"]), *product(TASKS, ["gin", "vgin", "gcn"], ["mean"]), ("real", "gin", "max")]
+CASES = [
+    *product(TASKS, ["gin"], ["sum", "unit"]),
+    *product(TASKS, ["gin", "vgin", "gcn"], ["mean"]),
+    ("real", "gin", "max"),
+]
 
 
 @pytest.mark.parametrize("objective", ["released", "printed"])
