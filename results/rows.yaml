@@ -22,18 +22,21 @@ runs/GOODMotif/basis/covariate:
   Released-no-diversity: Released --rounds 1 2 3 4 --set diversity_weight=0
   Released-no-pretraining: Released --rounds 1 2 3 4 --set pretrain_epochs=0
   Released-gcn: Released --rounds 1 2 3 4 --set model_name=MaskedGCN
-  Released-budget-0.5: Released --rounds 1 2 --set edge_budget=0.5
-  Released-budget-0.75: Released --rounds 1 2 --set edge_budget=0.75
-  Released-percent-50: Released --rounds 1 2 --set spurious_percent=50
-  Released-percent-70: Released --rounds 1 2 --set spurious_percent=70
-  Released-sum-readout: Released --rounds 1 2 --set global_pool=sum
-  Released-plain-schedule: Released --rounds 1 2 --set weight_average=0 cosine_epochs=0 select_on=score
+  Released-gcn-selector: Released --rounds 1 2 3 4 --set selector=gcn
+  Released-budget-0.5: Released --rounds 1 2 3 4 --set edge_budget=0.5
+  Released-budget-0.75: Released --rounds 1 2 3 4 --set edge_budget=0.75
+  Released-percent-50: Released --rounds 1 2 3 4 --set spurious_percent=50
+  Released-percent-70: Released --rounds 1 2 3 4 --set spurious_percent=70
+  Released-sum-readout: Released --rounds 1 2 3 4 --set global_pool=sum
+  Released-unit-readout: Released --rounds 1 2 3 4 --set global_pool=unit
+  Released-plain-schedule: Released --rounds 1 2 3 4 --set weight_average=0 cosine_epochs=0 select_on=score
 
 runs/GOODMotif/size/covariate:
   iSSD: iSSD --rounds 4 5 6 7
-  Printed: Printed --rounds 4 5
+  Released: Released --rounds 4 5 6 7
+  Printed: Printed --rounds 4 5 6 7
   Control: Control --rounds 4 5 6 7
-  Control-no-layer-norm: Control --rounds 4 5 --set layer_norm=false
+  Control-no-layer-norm: Control --rounds 4 5 6 7 --set layer_norm=false
   Walks: Walks --rounds 4 5 6 7
   WalksControl: WalksControl --rounds 4 5 6 7
 
@@ -52,34 +55,50 @@ runs/BBBP/scaffold/covariate:
   CIGA: ReportedControl --rounds 4 5 6 7 --ood_alg CIGA --model_name CIGAvGIN --ood_param 0.8 --extra_param 2
 
 runs/GOODHIV/scaffold/covariate:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5 6 7
   ReportedControl: ReportedControl --rounds 4 5 6 7
 
 runs/GOODHIV/size/covariate:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5 6 7
   ReportedControl: ReportedControl --rounds 4 5 6 7
 
 runs/GOODHIV/size/concept:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5
   ReportedControl: ReportedControl --rounds 4 5
 
 runs/SpuriousMotif/bias40/concept:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5
   ReportedControl: ReportedControl --rounds 4 5
 
 runs/SpuriousMotif/bias60/concept:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5
   ReportedControl: ReportedControl --rounds 4 5
 
 runs/SpuriousMotif/bias40x2/concept:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5
   ReportedControl: ReportedControl --rounds 4 5
 
 runs/SpuriousMotif/bias60x2/concept:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5
   ReportedControl: ReportedControl --rounds 4 5
 
 runs/SpuriousMotif/bias90x2/concept:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5
   ReportedControl: ReportedControl --rounds 4 5
 
@@ -88,14 +107,20 @@ runs/BBBP/size/covariate:
   ReportedControl: ReportedControl --rounds 4 5 6 7
 
 runs/EC50/assay/covariate:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5 6 7
   ReportedControl: ReportedControl --rounds 4 5 6 7
 
 runs/EC50/scaffold/covariate:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5 6 7
   ReportedControl: ReportedControl --rounds 4 5 6 7
 
 runs/EC50/size/covariate:
+  Long: Long --rounds 4 5 6 7
+  LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5 6 7
   ReportedControl: ReportedControl --rounds 4 5 6 7
 
@@ -136,3 +161,32 @@ tuning/EC50/assay/covariate:
   iSSD-0.75-0.01: iSSD --rounds 1 --set dim_hidden=64 max_epoch=6 cosine_epochs=3 patience=0 global_pool=mean dropout_rate=0.3 pretrain_epochs=2 edge_budget=0.75 diversity_weight=0.01
   iSSD-0.85-0.001: iSSD --rounds 1 --set dim_hidden=64 max_epoch=6 cosine_epochs=3 patience=0 global_pool=mean dropout_rate=0.3 pretrain_epochs=2 edge_budget=0.85 diversity_weight=0.001
   iSSD-0.85-0.01: iSSD --rounds 1 --set dim_hidden=64 max_epoch=6 cosine_epochs=3 patience=0 global_pool=mean dropout_rate=0.3 pretrain_epochs=2 edge_budget=0.85 diversity_weight=0.01
+
+tuning/SpuriousMotif/bias60/concept:
+  Control-mean: Control --rounds 1 --set max_epoch=20 cosine_epochs=10 patience=0 model_layer=4 global_pool=mean layer_norm=false
+  Control-mean-layer-norm: Control --rounds 1 --set max_epoch=20 cosine_epochs=10 patience=0 model_layer=4 global_pool=mean layer_norm=true
+  Control-max: Control --rounds 1 --set max_epoch=20 cosine_epochs=10 patience=0 model_layer=4 global_pool=max layer_norm=false
+  Control-max-layer-norm: Control --rounds 1 --set max_epoch=20 cosine_epochs=10 patience=0 model_layer=4 global_pool=max layer_norm=true
+  Control-unit: Control --rounds 1 --set max_epoch=20 cosine_epochs=10 patience=0 model_layer=4 global_pool=unit layer_norm=false
+  Control-unit-layer-norm: Control --rounds 1 --set max_epoch=20 cosine_epochs=10 patience=0 model_layer=4 global_pool=unit layer_norm=true
+  Released-0.75: iSSD --rounds 1 --set max_epoch=12 cosine_epochs=6 patience=0 model_layer=4 global_pool=max layer_norm=true pretrain_epochs=4 edge_budget=0.75
+  Released-0.85: iSSD --rounds 1 --set max_epoch=12 cosine_epochs=6 patience=0 model_layer=4 global_pool=max layer_norm=true pretrain_epochs=4 edge_budget=0.85
+  Recipe-0.2: iSSD --rounds 1 --set max_epoch=12 cosine_epochs=6 patience=0 model_layer=4 global_pool=max layer_norm=true objective=printed unselected=randomised spurious_percent=50 budget_weight=2 diversity_weight=0.1 selector_layers=3 pretrain_epochs=2 edge_budget=0.2
+  Recipe-0.33: iSSD --rounds 1 --set max_epoch=12 cosine_epochs=6 patience=0 model_layer=4 global_pool=max layer_norm=true objective=printed unselected=randomised spurious_percent=50 budget_weight=2 diversity_weight=0.1 selector_layers=3 pretrain_epochs=2 edge_budget=0.33
+  Released-0.85-long: iSSD --rounds 1 --set max_epoch=20 cosine_epochs=10 patience=0 model_layer=4 global_pool=max layer_norm=true pretrain_epochs=4 edge_budget=0.85
+  Recipe-0.33-long: iSSD --rounds 1 --set max_epoch=20 cosine_epochs=10 patience=0 model_layer=4 global_pool=max layer_norm=true objective=printed unselected=randomised spurious_percent=50 budget_weight=2 diversity_weight=0.1 selector_layers=3 pretrain_epochs=4 edge_budget=0.33
+
+tuning/GOODHIV/scaffold/covariate:
+  Control-sum: ReportedControl --rounds 1 --set global_pool=sum
+  Control-max: ReportedControl --rounds 1 --set global_pool=max
+  Control-unit: ReportedControl --rounds 1 --set global_pool=unit
+
+tuning/GOODHIV/size/covariate:
+  Control-sum: ReportedControl --rounds 1 --set global_pool=sum
+  Control-max: ReportedControl --rounds 1 --set global_pool=max
+  Control-unit: ReportedControl --rounds 1 --set global_pool=unit
+
+tuning/GOODHIV/size/concept:
+  Control-sum: ReportedControl --rounds 1 --set global_pool=sum
+  Control-max: ReportedControl --rounds 1 --set global_pool=max
+  Control-unit: ReportedControl --rounds 1 --set global_pool=unit

@@ -40,7 +40,7 @@ def test_every_shipped_config_loads(dataset):
         for leaf in folder.glob("*.yaml"):
             assert leaf.stem == "iSSD" or not any(word in leaf.stem for word in ("iSSD", "ERM", "base"))
             summon(leaf)
-        for pair in (("iSSD", "Control"), ("Walks", "WalksControl"), ("Reported", "ReportedControl")):
+        for pair in (("iSSD", "Control"), *((name, f"{name}Control") for name in ("Walks", "Reported", "Long"))):
             if (folder / f"{pair[0]}.yaml").exists():
                 ours, control = (summon(folder / f"{name}.yaml").plan for name in pair)
                 assert (control.settings | {"ood_alg": "iSSD"}).items() <= ours.settings.items()

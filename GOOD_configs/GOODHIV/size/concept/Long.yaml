@@ -1,0 +1,1 @@
+includes: [iSSD.yaml, ../../long.yaml]

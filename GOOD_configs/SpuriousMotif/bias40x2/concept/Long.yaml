@@ -1,0 +1,2 @@
+includes: [iSSD.yaml, ../../long.yaml]
+settings: {pretrain_epochs: 4}

@@ -1,0 +1,1 @@
+includes: [Control.yaml, ../../long.yaml]
