@@ -12,7 +12,8 @@ PANELS = {
         "no $L_e$": "Released-no-budget",
         "no $L_{div}$": "Released-no-diversity",
         "no\npretraining": "Released-no-pretraining",
-        "GCN\nfor GIN": "Released-gcn",
+        "GCN\npredictor": "Released-gcn",
+        "GCN\nselector": "Released-gcn-selector",
     },
     "edge budget η": {"0.5": "Released-budget-0.5", "0.75": "Released-budget-0.75", "0.85": "Released"},
     "diversified percentage K": {"50": "Released-percent-50", "70": "Released-percent-70", "90": "Released"},
@@ -25,7 +26,7 @@ def _accuracies(name: str) -> list[float]:
 
 def ablation_plot() -> Figure:
     """A dot for each round, a bar for their mean and a dashed line for the control's."""
-    figure = Figure(figsize=(9, 3.2), layout="constrained")
+    figure = Figure(figsize=(10, 3.2), layout="constrained")
     panels = figure.subplots(1, len(PANELS), sharey=True, width_ratios=[len(rows) for rows in PANELS.values()])
     for axes, (title, rows) in zip(panels, PANELS.items(), strict=True):
         for place, name in enumerate(rows.values()):

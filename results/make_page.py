@@ -19,6 +19,7 @@ from good_issd.runs.result import Result
 PAGE = HERE.parent / "docs" / "results.md"
 PLOT = PAGE.with_name("ablations.png")
 NOT_RUN = "not run"
+SHORT_PAIR = ("Reported", "ReportedControl")
 ROWS = read_rows()
 Entry = tuple[str, str, str | None]
 """A table row's title, its name in rows.yaml, and its algorithm's name in the paper."""
@@ -86,6 +87,15 @@ def pairs(cells: dict[str, str], method: str = "Reported", published: bool = Tru
     return _table(lines, "data and method", "control")
 
 
+def short_pairs(cells: dict[str, str]) -> str:
+    """`Reported.yaml` and its control, one line to a cell."""
+    lines = [
+        [title, *(f"{score(cell, name)} ({by_round(runs(f'runs/{cell}/{name}'))})" for name in SHORT_PAIR)]
+        for title, cell in cells.items()
+    ]
+    return tables.markdown([["data", "iSSD, test (by round)", "control, test (by round)"], *lines])
+
+
 def commands(cell: str, *names: str) -> str:
     """The sweeps behind a cell's rows; those with the same arguments share a line."""
     configs = defaultdict(list)
@@ -117,8 +127,8 @@ def render() -> str:
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
     )
-    figures = (runs, spread, by_round, quoted, tuning, core_hours, edges, fmean)
-    helpers = {helper.__name__: helper for helper in (*figures, comparison, pairs, commands)}
+    figures = (runs, spread, score, by_round, quoted, tuning, core_hours, edges, fmean)
+    helpers = {helper.__name__: helper for helper in (*figures, comparison, pairs, short_pairs, commands)}
     return template.render(**helpers, read=lambda name: json.loads((HERE / name).read_bytes()))
 
 

@@ -29,6 +29,7 @@ runs/GOODMotif/basis/covariate:
   Released-percent-70: Released --rounds 1 2 3 4 --set spurious_percent=70
   Released-sum-readout: Released --rounds 1 2 3 4 --set global_pool=sum
   Released-unit-readout: Released --rounds 1 2 3 4 --set global_pool=unit
+  Released-width-128: Released --rounds 1 2 3 4 --set dim_hidden=128
   Released-plain-schedule: Released --rounds 1 2 3 4 --set weight_average=0 cosine_epochs=0 select_on=score
 
 runs/GOODMotif/size/covariate:
@@ -45,6 +46,8 @@ runs/BBBP/scaffold/covariate:
   ReportedControl: ReportedControl --rounds 4 5 6 7
   iSSD: iSSD --rounds 4 5 6 7
   Control: Control --rounds 4 5 6 7
+  iSSD-unit-readout: iSSD --rounds 4 5 6 7 --set global_pool=unit
+  Control-unit-readout: Control --rounds 4 5 6 7 --set global_pool=unit
   DropEdge: DropEdge --rounds 4 5 6 7
   LiSA: LiSA --rounds 4 5 6 7 --set inner_steps=2
   IRM: ReportedControl --rounds 4 5 6 7 --ood_alg IRM --ood_param 0.1
@@ -79,6 +82,7 @@ runs/SpuriousMotif/bias40/concept:
   ReportedControl: ReportedControl --rounds 4 5
 
 runs/SpuriousMotif/bias60/concept:
+  Recipe: Long --rounds 4 5 6 7 --set objective=printed unselected=randomised spurious_percent=50 budget_weight=2 diversity_weight=0.1 selector_layers=3 edge_budget=0.33
   Long: Long --rounds 4 5 6 7
   LongControl: LongControl --rounds 4 5 6 7
   Reported: Reported --rounds 4 5
@@ -105,6 +109,8 @@ runs/SpuriousMotif/bias90x2/concept:
 runs/BBBP/size/covariate:
   Reported: Reported --rounds 4 5 6 7
   ReportedControl: ReportedControl --rounds 4 5 6 7
+  iSSD-unit-readout: iSSD --rounds 4 5 6 7 --set global_pool=unit
+  Control-unit-readout: Control --rounds 4 5 6 7 --set global_pool=unit
 
 runs/EC50/assay/covariate:
   Long: Long --rounds 4 5 6 7
