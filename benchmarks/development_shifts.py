@@ -3,15 +3,14 @@
 Use these, and not the test set, to design a recipe. Their labels have no noise, so 1.0 is within reach.
 """
 
-import json
 import random
 import sys
 
 import networkx as nx
 import torch
+from development_scores import print_accuracies
 from torch_geometric.data import Data
 
-import good_issd
 from good_issd.datasets.motif import MOTIFS
 
 GRAPHS = 900
@@ -47,11 +46,4 @@ def with_motif(graph: nx.Graph, label: int) -> Data:
 
 
 if __name__ == "__main__":
-    labels = torch.arange(GRAPHS) % 3
-    shifts = {name: [with_motif(base(), label) for label in labels.tolist()] for name, base in BASES.items()}
-    models = [good_issd.load(folder) for folder in sys.argv[1:]]
-    accuracies = {
-        name: [round((model.predict(graphs).argmax(1) == labels).float().mean().item(), 4) for model in models]
-        for name, graphs in shifts.items()
-    }
-    print(json.dumps({"format_version": 1, "accuracy": accuracies}))
+    print_accuracies(sys.argv[1:], BASES, with_motif, GRAPHS)

@@ -4,15 +4,14 @@ Its validation bases are as small as the training ones, so they cannot tell whet
 Use these, and not the test set. Each graph has one motif.
 """
 
-import json
 import sys
 
 import networkx as nx
 import numpy as np
 import torch
+from development_scores import print_accuracies
 from torch_geometric.data import Data
 
-import good_issd
 from good_issd.datasets.spurious_motif import with_motifs
 
 GRAPHS = 600
@@ -30,11 +29,4 @@ def with_motif(base: nx.Graph, label: int) -> Data:
 
 
 if __name__ == "__main__":
-    labels = torch.arange(GRAPHS) % 3
-    shifts = {name: [with_motif(base(), label) for label in labels.tolist()] for name, base in BASES.items()}
-    models = [good_issd.load(folder) for folder in sys.argv[1:]]
-    accuracies = {
-        name: [round((model.predict(graphs).argmax(1) == labels).float().mean().item(), 4) for model in models]
-        for name, graphs in shifts.items()
-    }
-    print(json.dumps({"format_version": 1, "accuracy": accuracies}))
+    print_accuracies(sys.argv[1:], BASES, with_motif, GRAPHS)
