@@ -127,7 +127,7 @@ def render() -> str:
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
     )
-    figures = (runs, spread, score, by_round, quoted, tuning, core_hours, edges, fmean)
+    figures = (runs, spread, by_round, quoted, tuning, core_hours, edges, fmean)
     helpers = {helper.__name__: helper for helper in (*figures, comparison, pairs, short_pairs, commands)}
     return template.render(**helpers, read=lambda name: json.loads((HERE / name).read_bytes()))
 
